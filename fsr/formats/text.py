@@ -1,0 +1,24 @@
+"""A file's text, in whichever common encoding it was saved."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from fsr.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1.0).best()
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    return str(decoded)
+
+
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    """The lines that hold something, with their numbers. Unlike `str.splitlines`, only CR and LF end one."""
+    lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]

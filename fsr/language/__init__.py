@@ -1,0 +1,1 @@
+"""Words, dependency trees and frames."""

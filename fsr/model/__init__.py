@@ -1,0 +1,1 @@
+"""Packing, encoders, the syntax and frame branches, heads and checkpoints."""

@@ -1,0 +1,112 @@
+"""Tie pieces to words, trees and frames, and pad questions into one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from fsr.language.lexicon import Lexicon
+from fsr.model.packing import PADDING, Window
+from fsr.types import Analysis, Frame, Role, Span, Word
+
+
+@dataclass(frozen=True)
+class Example:
+    """A packed question. `analyses` is indexed by part: the story, the question, then each option."""
+
+    windows: Sequence[Window]
+    analyses: Sequence[Analysis]
+
+
+class _Tensors:
+    def to(self, device: torch.device | str, *, non_blocking: bool = False) -> Self:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
+        moved = {
+            name: value.to(device, non_blocking=non_blocking) for name, value in values.items() if value is not None
+        }
+        return replace(self, **moved)  # type: ignore[type-var]
+
+
+@dataclass(frozen=True)
+class Pieces(_Tensors):
+    """All that an encoder reads. Each field is (windows, pieces)."""
+
+    ids: Tensor
+    parts: Tensor
+    positions: Tensor
+
+    @classmethod
+    def pad(cls, windows: Sequence[Window]) -> Pieces:
+        return cls(
+            ids=pad_sequence([window.ids for window in windows], batch_first=True),
+            parts=pad_sequence([window.parts for window in windows], batch_first=True, padding_value=PADDING),
+            positions=pad_sequence([window.positions for window in windows], batch_first=True),
+        )
+
+
+@dataclass(frozen=True)
+class Batch(_Tensors):
+    pieces: Pieces
+    question_of_window: Tensor  # (windows,)
+    is_option: Tensor  # (questions, options): false where a question has fewer options than the batch
+    ancestor_mask: Tensor  # (windows, pieces, pieces)
+    target_units: Tensor  # (windows, targets): each target's lexical unit
+    in_target: Tensor  # (windows, pieces, targets): all false for a padding target
+    states: Tensor | None = None  # (windows, pieces, encoder width), where the encoder has already run
+    keys: Tensor | None = None  # (questions,)
+
+
+def overlap(window: Window, spans_by_part: Sequence[Sequence[Word | Frame | Role | Span]]) -> Tensor:
+    """(pieces, spans): whether a piece shares a character with a span of its own part.
+
+    Tokenizers and spaCy cut differently ("didn|'|t", "did|n't"), so one piece can belong to two words.
+    """
+    rows = [(part, span.start, span.end) for part, spans in enumerate(spans_by_part) for span in spans]
+    parts, starts, ends = torch.tensor(rows, dtype=torch.long).view(-1, 3).T
+    return (window.parts[:, None] == parts) & (window.starts[:, None] < ends) & (window.ends[:, None] > starts)
+
+
+def ancestor_mask(window: Window, analyses: Sequence[Analysis]) -> Tensor:
+    """SSAG-Net Eq. 1 on pieces: M[i, j] where j's word is i's word or one of its ancestors.
+
+    A piece that belongs to no word sees only itself.
+    """
+    trees = []
+    for analysis in analyses:
+        tree = torch.eye(len(analysis.words))
+        links = [(index, ancestor) for index, word in enumerate(analysis.words) for ancestor in word.ancestors]
+        tree[tuple(torch.tensor(links, dtype=torch.long).view(-1, 2).T)] = 1
+        trees.append(tree)
+    in_word = overlap(window, [analysis.words for analysis in analyses]).float()
+    return (in_word @ torch.block_diag(*trees) @ in_word.T + torch.eye(len(window))) > 0
+
+
+def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
+    rows = [(window, example.analyses) for example in examples for window in example.windows]
+    pieces = Pieces.pad([window for window, _ in rows])
+    length = pieces.ids.shape[1]
+    units = [
+        [lexicon.unit_index[frame.name, frame.lexical_unit] for analysis in analyses for frame in analysis.frames]
+        for _, analyses in rows
+    ]
+    masks = torch.eye(length, dtype=torch.bool).repeat(len(rows), 1, 1)
+    target_units = torch.zeros(len(rows), max(1, *map(len, units)), dtype=torch.long)
+    in_target = torch.zeros(len(rows), length, target_units.shape[1], dtype=torch.bool)
+    for row, (window, analyses) in enumerate(rows):
+        masks[row, : len(window), : len(window)] = ancestor_mask(window, analyses)
+        target_units[row, : len(units[row])] = torch.tensor(units[row], dtype=torch.long)
+        in_target[row, : len(window), : len(units[row])] = overlap(window, [each.frames for each in analyses])
+    option_counts = torch.tensor([len(example.analyses) - 2 for example in examples])
+    return Batch(
+        pieces=pieces,
+        question_of_window=torch.tensor([index for index, each in enumerate(examples) for _ in each.windows]),
+        is_option=torch.arange(int(option_counts.max())) < option_counts[:, None],
+        ancestor_mask=masks,
+        target_units=target_units,
+        in_target=in_target,
+    )

@@ -1,0 +1,30 @@
+"""Where the shipped files and the user's cache are."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds the assets inside the package; a clone or a Space has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get("FSR_CACHE") or user_cache_path("ssag-net")) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader, or a run that is killed midway, never finds half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def digest(content: bytes) -> str:
+    """A short name for some content, for cache keys and fingerprints."""
+    return hashlib.sha256(content).hexdigest()[:32]

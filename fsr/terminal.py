@@ -1,0 +1,57 @@
+"""Results as a terminal shows them."""
+
+import logging
+import re
+import sys
+from string import ascii_uppercase
+
+from fsr.types import Analysis, Result
+
+
+def fail(error: Exception) -> int:
+    """Print the one line that names the cause, and give the exit status for it."""
+    print(f"error: {one_line(str(error))}", file=sys.stderr)
+    return 2
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks, or control characters that a terminal would obey."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
+
+
+def format_result(story: str, result: Result) -> str:
+    lines = [one_line(result.question)]
+    for index, option in enumerate(result.options):
+        mark = ">" if index == result.choice else " "
+        lines.append(f"{mark} {ascii_uppercase[index]}. {option.probability:6.1%}  {one_line(option.text)}")
+    if result.tied:
+        lines.append(f"A tie between {' and '.join(ascii_uppercase[index] for index in result.tied)}.")
+    elif result.unsure:
+        lines.append("Not sure.")
+    lines += [f"Evidence: {one_line(story[found.start : found.end])}" for found in result.evidence]
+    return "\n".join(lines)
+
+
+def format_analysis(text: str, analysis: Analysis) -> str:
+    names = [one_line(word.text) for word in analysis.words]
+    width = max(map(len, ["Word", *names]))
+    lines = [f"{'Word':{width}}  {'Relation':10} Ancestors"]
+    for name, word in zip(names, analysis.words, strict=True):
+        lines.append(
+            f"{name:{width}}  {word.relation:10} {' < '.join(names[index] for index in word.ancestors)}".rstrip()
+        )
+    lines += ["", "Frames" if analysis.frames else "No frames"]
+    for frame in analysis.frames:
+        lines.append(
+            f"{one_line(text[frame.start : frame.end])}: {frame.name}{' (inferred)' if frame.inferred else ''}"
+        )
+        lines += [f"    {role.name}: {one_line(text[role.start : role.end])}" for role in frame.roles]
+    return "\n".join(lines)
+
+
+def show_progress_messages() -> None:
+    """Send the package's messages to standard error, which leaves standard output to results."""
+    for name in ("fsr", "train"):
+        logger = logging.getLogger(name)
+        logger.setLevel(logging.INFO)
+        logger.handlers = [logging.StreamHandler()]

@@ -1,0 +1,61 @@
+"""Fill the page's templates. Autoescape is on, so a user's text stays text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from fsr.reader import Reading
+from fsr.types import Analysis, Evidence, Frame, Result, Word
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+@dataclass(frozen=True)
+class MarkedWord:
+    gap: str  # the white space before it
+    word: Word
+    frames: tuple[int, ...]
+    in_evidence: bool
+
+
+@dataclass(frozen=True)
+class MarkedText:
+    """Gaps, words and `tail` together are the text, character for character."""
+
+    text: str
+    runs: list[list[MarkedWord]]  # alternately inside and outside the evidence
+    tail: str
+    frames: Sequence[Frame]
+
+
+def render(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(f"{template}.html.jinja").render(values)
+
+
+def render_answer(reading: Reading, result: Result) -> str:
+    def mark(text: str) -> MarkedText:
+        return mark_text(text, reading.parse(text))
+
+    return render(
+        "answer",
+        result=result,
+        story=mark_text(reading.story, reading.parse(reading.story), result.evidence),
+        question=mark(result.question),
+        options=[mark(option.text.strip()) for option in result.options],
+    )
+
+
+def mark_text(text: str, analysis: Analysis, evidence: Sequence[Evidence] = ()) -> MarkedText:
+    marked, position = [], 0
+    for word in analysis.words:
+        frames = tuple(index for index, frame in enumerate(analysis.frames) if frame.start <= word.start < frame.end)
+        in_evidence = any(sentence.start <= word.start < sentence.end for sentence in evidence)
+        marked.append(MarkedWord(text[position : word.start], word, frames, in_evidence))
+        position = word.end
+    runs = [list(run) for _, run in groupby(marked, key=lambda each: each.in_evidence)]
+    return MarkedText(text, runs, text[position:], analysis.frames)

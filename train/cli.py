@@ -1,0 +1,72 @@
+"""The trainer's command line."""
+
+import argparse
+import logging
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from accelerate import Accelerator
+
+from fsr import terminal
+from fsr.cli import OneLineParser
+from fsr.errors import FSRError, InputError
+from fsr.model.checkpoint import WEIGHTS_FILE, save_checkpoint
+from train.choice import ChoiceTrainer
+from train.datasets import load_corpus
+from train.push import check_can_push, push
+from train.recipe import load_recipe
+
+logger = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = OneLineParser(prog="accelerate launch -m train", description="Train a checkpoint from a recipe.")
+    parser.add_argument("recipe", metavar="RECIPE", help="a name in train/recipes, or a YAML file")
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as training.epochs=3")
+    parser.add_argument(
+        "--data", type=Path, metavar="PATH", help="a folder with MCTest, or a file of your own questions"
+    )
+    parser.add_argument("--output", type=Path, metavar="DIR", help="default: runs/RECIPE")
+    parser.add_argument("--overwrite", action="store_true", help="replace a checkpoint that is already there")
+    parser.add_argument("--push-to-hub", metavar="USER/NAME", help="upload the checkpoint, to a private repository")
+    parser.add_argument("--public", action="store_true", help="let anyone see the upload")
+    arguments = parser.parse_intermixed_args(argv)
+    try:
+        _train(arguments)
+    except FSRError as error:
+        return terminal.fail(error)
+    return 0
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    recipe = load_recipe(arguments.recipe, arguments.overrides)
+    output = arguments.output or Path("runs") / Path(arguments.recipe).stem
+    if arguments.push_to_hub:
+        check_can_push(arguments.push_to_hub, recipe.model.encoder)
+    _check_output(output, overwrite=arguments.overwrite)
+    accelerator = Accelerator()
+    if accelerator.is_main_process:
+        terminal.show_progress_messages()
+    with accelerator.main_process_first():
+        corpus = load_corpus(arguments.data)
+    network, report = ChoiceTrainer(recipe, accelerator).run(corpus)
+    accelerator.end_training()
+    if accelerator.is_main_process:
+        save_checkpoint(network, output)
+        report.save(output, network.config)
+        logger.info("Saved. Try it with: fsr serve --model %s", output)
+        if arguments.push_to_hub:
+            logger.info("Pushed: %s", push(output, arguments.push_to_hub, public=arguments.public))
+
+
+def _check_output(folder: Path, *, overwrite: bool) -> None:
+    """Find out before training, not after it, that the checkpoint cannot be kept."""
+    if not overwrite and folder.is_dir() and any(folder.iterdir()):
+        held = "a checkpoint" if (folder / WEIGHTS_FILE).exists() else "files"
+        raise InputError(f"{folder} already holds {held}. Choose another --output, or add --overwrite.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error

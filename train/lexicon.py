@@ -1,0 +1,70 @@
+"""Compile FrameNet 1.7 into the lexicon that ships: `python -m train.lexicon`.
+
+It keeps names, counts and relations, and no definition or example sentence.
+"""
+
+import argparse
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from nltk.corpus import framenet
+from tqdm import tqdm
+
+from fsr.language.lexicon import LEXICON_FILE
+
+CREDIT = (
+    "Compiled from FrameNet 1.7, by the International Computer Science Institute, Berkeley "
+    "(https://framenet.icsi.berkeley.edu), licensed under CC BY 3.0."
+)
+
+
+def compile_frames(corpus: Any) -> dict[str, dict[str, Any]]:
+    """Each frame's roles with their core type, units with their frequency, and relations to its parents."""
+    in_running_text = Counter(
+        annotation.get("luID")
+        for document in tqdm(corpus.docs(), desc="Counting targets", unit="document")
+        for sentence in document.sentence
+        for annotation in sentence.annotationSet
+    )
+    frames: dict[str, dict[str, Any]] = {
+        frame.name: {
+            "roles": {name: role.coreType for name, role in sorted(frame.FE.items())},
+            "units": {
+                name: [in_running_text[unit.ID], unit.sentenceCount.annotated]
+                for name, unit in sorted(frame.lexUnit.items())
+            },
+            "relations": [],
+        }
+        for frame in sorted(corpus.frames(), key=lambda frame: frame.name)
+    }
+    for child, relation, parent in sorted(
+        (relation.subFrameName, relation.type.name, relation.superFrameName) for relation in corpus.frame_relations()
+    ):
+        frames[child]["relations"].append([relation, parent])
+    return frames
+
+
+def write_lexicon(frames: dict[str, dict[str, Any]], path: Path) -> None:
+    """JSON with one frame a line, so that a change shows in a diff."""
+    lines = ",\n".join(
+        f"{json.dumps(name)}:{json.dumps(frame, separators=(',', ':'))}" for name, frame in frames.items()
+    )
+    path.write_text(f'{{"credit":{json.dumps(CREDIT)},"frames":{{\n{lines}\n}}}}\n', encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m train.lexicon", description=__doc__)
+    parser.add_argument("--output", type=Path, default=LEXICON_FILE)
+    output = parser.parse_args().output
+    try:
+        frames = compile_frames(framenet)
+    except LookupError:
+        parser.exit(2, "NLTK has no FrameNet 1.7. Run `python -m nltk.downloader framenet_v17`, or set NLTK_DATA.\n")
+    write_lexicon(frames, output)
+    print(f"Wrote {len(frames):,} frames to {output}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Send a checkpoint to the Hugging Face Hub: `python -m train.push FOLDER USER/NAME`."""
+
+import shlex
+import sys
+from http import HTTPStatus
+from pathlib import Path
+
+from huggingface_hub import CommitOperationAdd, HfApi, get_token
+from huggingface_hub.errors import HfHubHTTPError
+
+from fsr import hub, terminal
+from fsr.cli import OneLineParser
+from fsr.errors import FSRError, PushError, first_line
+from fsr.model.checkpoint import CONFIG_FILE, WEIGHTS_FILE, read_config
+from fsr.model.config import EncoderConfig
+from train.report import CARD_FILE, RESULTS_FILE
+
+
+def check_can_push(repository: str, encoder: EncoderConfig) -> None:
+    """All that can be known to fail before training starts."""
+    if not hub.is_repository_id(repository):
+        raise PushError(f"{repository} is not a Hub id. Write it as USER/NAME.")
+    if get_token() is None:
+        raise PushError("Pushing needs a Hugging Face token that can write. Run `hf auth login`, or set HF_TOKEN.")
+    if Path(encoder.name).is_dir():
+        raise PushError(f"Nobody else could load the encoder from the folder {encoder.name}. Train with its Hub id.")
+
+
+def push(folder: Path, repository: str, *, public: bool) -> str:
+    """Upload the weights, config, card and results in one commit, and return the commit's address."""
+    check_can_push(repository, read_config(folder).model.encoder)
+    api = HfApi()
+    try:
+        try:
+            api.create_repo(repository, private=not public)
+        except HfHubHTTPError as error:
+            if error.response.status_code != HTTPStatus.CONFLICT:
+                raise
+            if not public and api.model_info(repository, revision="main").private is False:
+                raise PushError("it exists and is public, so add --public or choose another name") from error
+        files = [
+            CommitOperationAdd(name, folder / name) for name in (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
+        ]
+        return str(api.create_commit(repository, files, commit_message="Add the trained checkpoint").commit_url)
+    except Exception as error:  # the client raises its own, httpx's and the file system's
+        retry = shlex.join(["python", "-m", "train.push", str(folder), repository, *(["--public"] if public else [])])
+        raise PushError(
+            f"Could not push to {repository} ({first_line(error)}). The checkpoint is safe in {folder}. "
+            f"To try again, run: {retry}"
+        ) from error
+
+
+def main() -> int:
+    parser = OneLineParser(prog="python -m train.push", description="Send a checkpoint to the Hugging Face Hub.")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("repository", metavar="USER/NAME")
+    parser.add_argument("--public", action="store_true", help="let anyone see it")
+    arguments = parser.parse_args()
+    try:
+        print(push(arguments.folder, arguments.repository, public=arguments.public))
+    except FSRError as error:
+        return terminal.fail(error)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
