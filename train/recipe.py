@@ -16,7 +16,7 @@ RECIPES = Path(__file__).parent / "recipes"
 
 class Schedule(Settings):
     epochs: int = Field(default=2, ge=1)
-    batch_size: int = Field(default=16, ge=1)
+    batch_size: int = Field(default=32, ge=1)
     learning_rate: float = Field(default=3e-4, gt=0)
     encoder_learning_rate: float = Field(default=2e-5, gt=0)
     weight_decay: float = Field(default=0.01, ge=0)

@@ -12,6 +12,7 @@ from pathlib import Path
 from fsr.paths import ASSETS
 
 LEXICON_FILE = ASSETS / "framenet.json"
+TARGET = "target"  # stands for the target itself among the roles; FrameNet's own names are capitalised
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Lexicon:
             for unit, frequency in frame["units"].items()
         ]
         self.unit_index = {(unit.frame, unit.name): index for index, unit in enumerate(self.units)}
+        self.frames: list[str] = list(frames)
+        self.listed_units = len(self.units)
+        self.units_of_frame = {name: [self.unit_index[name, unit] for unit in frames[name]["units"]] for name in frames}
+        role_names = sorted({role for frame in frames.values() for role in frame["roles"]})
+        self.role_index = {name: index for index, name in enumerate([TARGET, *role_names])}
         self._linked: dict[str, set[str]] = {name: set() for name in frames}
         for name, frame in frames.items():
             for _relation, parent in frame["relations"]:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Self
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from fsr.language.lexicon import Lexicon
+from fsr.language.lexicon import TARGET, Lexicon
 from fsr.model.packing import PADDING, Window
+from fsr.model.padding import Tensors, pad_indices
 from fsr.types import Analysis, Frame, Role, Span, Word
 
 
@@ -23,17 +23,8 @@ class Example:
     analyses: Sequence[Analysis]
 
 
-class _Tensors:
-    def to(self, device: torch.device | str, *, non_blocking: bool = False) -> Self:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
-        moved = {
-            name: value.to(device, non_blocking=non_blocking) for name, value in values.items() if value is not None
-        }
-        return replace(self, **moved)  # type: ignore[type-var]
-
-
 @dataclass(frozen=True)
-class Pieces(_Tensors):
+class Pieces(Tensors):
     """All that an encoder reads. Each field is (windows, pieces)."""
 
     ids: Tensor
@@ -50,18 +41,20 @@ class Pieces(_Tensors):
 
 
 @dataclass(frozen=True)
-class Batch(_Tensors):
+class Batch(Tensors):
     pieces: Pieces
     question_of_window: Tensor  # (windows,)
     is_option: Tensor  # (questions, options): false where a question has fewer options than the batch
     ancestor_mask: Tensor  # (windows, pieces, pieces)
-    target_units: Tensor  # (windows, targets): each target's lexical unit
-    in_target: Tensor  # (windows, pieces, targets): all false for a padding target
+    # A span is a target, or the words that fill one of its frame's roles.
+    span_units: Tensor  # (windows, spans): the target's lexical unit
+    span_roles: Tensor  # (windows, spans)
+    in_span: Tensor  # (windows, pieces, spans): all false for a padding span
     states: Tensor | None = None  # (windows, pieces, encoder width), where the encoder has already run
     keys: Tensor | None = None  # (questions,)
 
 
-def overlap(window: Window, spans_by_part: Sequence[Sequence[Word | Frame | Role | Span]]) -> Tensor:
+def overlap(window: Window, spans_by_part: Sequence[Sequence[Word | Role | Span]]) -> Tensor:
     """(pieces, spans): whether a piece shares a character with a span of its own part.
 
     Tokenizers and spaCy cut differently ("didn|'|t", "did|n't"), so one piece can belong to two words.
@@ -90,23 +83,29 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     rows = [(window, example.analyses) for example in examples for window in example.windows]
     pieces = Pieces.pad([window for window, _ in rows])
     length = pieces.ids.shape[1]
-    units = [
-        [lexicon.unit_index[frame.name, frame.lexical_unit] for analysis in analyses for frame in analysis.frames]
-        for _, analyses in rows
-    ]
     masks = torch.eye(length, dtype=torch.bool).repeat(len(rows), 1, 1)
-    target_units = torch.zeros(len(rows), max(1, *map(len, units)), dtype=torch.long)
-    in_target = torch.zeros(len(rows), length, target_units.shape[1], dtype=torch.bool)
+    units, roles, in_spans = [], [], []
     for row, (window, analyses) in enumerate(rows):
         masks[row, : len(window), : len(window)] = ancestor_mask(window, analyses)
-        target_units[row, : len(units[row])] = torch.tensor(units[row], dtype=torch.long)
-        in_target[row, : len(window), : len(units[row])] = overlap(window, [each.frames for each in analyses])
+        by_part = [[(frame, span) for frame in analysis.frames for span in _spans(frame)] for analysis in analyses]
+        units.append([lexicon.unit_index[frame.name, frame.lexical_unit] for part in by_part for frame, _ in part])
+        roles.append([lexicon.role_index[span.name] for part in by_part for _, span in part])
+        in_spans.append(overlap(window, [[span for _, span in part] for part in by_part]))
+    span_units = pad_indices(units)
+    in_span = torch.zeros(len(rows), length, span_units.shape[1], dtype=torch.bool)
+    for row, covered in enumerate(in_spans):
+        in_span[row, : covered.shape[0], : covered.shape[1]] = covered
     option_counts = torch.tensor([len(example.analyses) - 2 for example in examples])
     return Batch(
         pieces=pieces,
         question_of_window=torch.tensor([index for index, each in enumerate(examples) for _ in each.windows]),
         is_option=torch.arange(int(option_counts.max())) < option_counts[:, None],
         ancestor_mask=masks,
-        target_units=target_units,
-        in_target=in_target,
+        span_units=span_units,
+        span_roles=pad_indices(roles),
+        in_span=in_span,
     )
+
+
+def _spans(frame: Frame) -> list[Role]:
+    return [Role(TARGET, frame.start, frame.end), *frame.roles]

@@ -1,52 +1,63 @@
-"""From targets to a frame vector for each piece."""
+"""From quadruples of target, frame, roles and spans to a vector for each piece (FSR sections 2 and 3)."""
 
 from __future__ import annotations
 
-from itertools import accumulate
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, normalize
+from torch.nn.functional import embedding, embedding_bag, gelu, normalize
 
 from fsr.language.lexicon import Lexicon
 from fsr.model.batch import Batch
 from fsr.model.config import ModelConfig
 from fsr.model.encoders import Encoder
 from fsr.model.frame_equations import attend_to_lexical_units, attend_to_related_frames, average_lexical_units
+from fsr.model.padding import NONE, pad_indices
 
 # Units all have this length, so that their products, at most 9, make a softmax that is neither flat nor one-hot.
 UNIT_LENGTH = 3.0
 INITIAL_GATE = 0.1
 
 
+class Represented(NamedTuple):
+    vectors: Tensor  # (targets, width)
+    unit_weights: Tensor | None  # TLUA's, (targets, max_units), in the order of the frame's units
+    frame_weights: Tensor | None  # FRA's, (targets, frames)
+
+
 class FrameBranch(nn.Module):
-    """Lexical units are projected from the encoder's embeddings, so a checkpoint stores nothing of the lexicon."""
+    """Units and roles are projected from the encoder's embeddings of their names, so a checkpoint stores no lexicon."""
 
     unit_pieces: Tensor
-    unit_offsets: Tensor
-    distinct_pieces: Tensor
+    role_pieces: Tensor
     frame_of_unit: Tensor
+    units_of_frame: Tensor
     is_related: Tensor
     settled_units: Tensor | None
 
     def __init__(self, config: ModelConfig, encoder: Encoder, lexicon: Lexicon) -> None:
         super().__init__()
         self.representation = config.frames
+        self.listed_units = lexicon.listed_units
         self.project = nn.Linear(encoder.width, config.width, bias=False)
-        self.integrate = nn.Sequential(nn.LayerNorm(config.width), nn.Dropout(config.dropout))
+        self.from_frame = nn.Sequential(nn.LayerNorm(config.width), nn.Linear(config.width, config.width))
+        self.dropout = nn.Dropout(config.dropout)
         self.widen = nn.Linear(config.width, encoder.width, bias=False)
         self.gate = nn.Parameter(torch.tensor(INITIAL_GATE))
 
-        spelled = encoder.tokenizer([unit.lemma for unit in lexicon.units], add_special_tokens=False)["input_ids"]
-        distinct, unit_pieces = torch.tensor([id_ for ids in spelled for id_ in ids]).unique(return_inverse=True)
-        is_related = torch.zeros(len(lexicon.frame_index), len(lexicon.frame_index), dtype=torch.bool)
-        for name, index in lexicon.frame_index.items():
+        def spell(names: Sequence[str]) -> Tensor:
+            return pad_indices(encoder.tokenizer(names, add_special_tokens=False)["input_ids"])
+
+        is_related = torch.zeros(len(lexicon.frames), len(lexicon.frames), dtype=torch.bool)
+        for index, name in enumerate(lexicon.frames):
             is_related[index, [lexicon.frame_index[other] for other in lexicon.related_frames(name)]] = True
         buffers = {
-            "distinct_pieces": distinct,
-            "unit_pieces": unit_pieces,
-            "unit_offsets": torch.tensor([0, *accumulate(map(len, spelled[:-1]))]),
+            "unit_pieces": spell([unit.lemma for unit in lexicon.units]),
+            "role_pieces": spell([name.replace("_", " ").lower() for name in lexicon.role_index]),
             "frame_of_unit": torch.tensor([lexicon.frame_index[unit.frame] for unit in lexicon.units]),
+            "units_of_frame": pad_indices([lexicon.units_of_frame[name] for name in lexicon.frames]),
             "is_related": is_related,
             "settled_units": None,
         }
@@ -57,25 +68,50 @@ class FrameBranch(nn.Module):
         self.settled_units = None
         return super().train(mode)
 
-    def units(self, embeddings: nn.Embedding) -> Tensor:
-        """(units, width). Outside training they cannot change, so they are computed once."""
+    def forward(self, batch: Batch, embeddings: nn.Embedding) -> Tensor:
+        """gate * frames, (windows, pieces, encoder width), zero where no target or role covers a piece.
+
+        Each span's vector joins its frame with its role, and a piece takes the mean over the spans that it is in.
+        """
+        targets, target_of_span = batch.span_units.clamp(min=0).unique(return_inverse=True)
+        roles, role_of_span = batch.span_roles.clamp(min=0).unique(return_inverse=True)
+        frames = self.from_frame(self.represent(targets, embeddings).vectors)
+        role_vectors = UNIT_LENGTH * self._embed(self.role_pieces[roles], embeddings)
+        spans = gelu(embedding(target_of_span, frames) + embedding(role_of_span, role_vectors))
+        shares = normalize(batch.in_span.to(spans.dtype), p=1, dim=-1)
+        return self.widen(self.gate * (shares @ self.dropout(spans)))
+
+    def represent(self, targets: Tensor, embeddings: nn.Embedding) -> Represented:
+        """The frame vector for each of `targets`, which index the lexicon's units."""
+        units = self._listed_units(embeddings)
+        frames = self.frame_of_unit[targets]
+        members = self.units_of_frame[frames]
+        own_units = embedding(members.clamp(min=0), units)
+        if self.representation == "lua":
+            return Represented(average_lexical_units(own_units, members != NONE), None, None)
+        target = self._embed(self.unit_pieces[targets], embeddings)
+        is_other_unit = (members != NONE) & (members != targets[:, None])
+        vectors, unit_weights = attend_to_lexical_units(target, own_units, is_other_unit)
+        if self.representation == "tlua":
+            return Represented(vectors, unit_weights, None)
+        vectors, frame_weights = attend_to_related_frames(
+            target, vectors, self.is_related[frames], units, self.frame_of_unit[: self.listed_units]
+        )
+        return Represented(vectors, unit_weights, frame_weights)
+
+    def _listed_units(self, embeddings: nn.Embedding) -> Tensor:
+        """Outside training they cannot change, so they are computed once."""
         if self.settled_units is not None:
             return self.settled_units
-        projected = self.project(embeddings(self.distinct_pieces).float()).float()
-        units = UNIT_LENGTH * normalize(embedding_bag(self.unit_pieces, projected, self.unit_offsets, mode="mean"))
+        units = self._embed(self.unit_pieces[: self.listed_units], embeddings)
         if not self.training and not torch.is_grad_enabled():
             self.settled_units = units
         return units
 
-    def forward(self, batch: Batch, embeddings: nn.Embedding) -> Tensor:
-        """(windows, pieces, encoder width): gate * frames, zero outside any target."""
-        targets, slots = batch.target_units.unique(return_inverse=True)
-        frames = self.widen(self.integrate(self._represent(targets, self.units(embeddings))))
-        return batch.in_target.to(frames.dtype) @ (self.gate * frames)[slots]
-
-    def _represent(self, targets: Tensor, units: Tensor) -> Tensor:
-        if self.representation == "lua":
-            return average_lexical_units(targets, units, self.frame_of_unit)
-        if self.representation == "tlua":
-            return attend_to_lexical_units(targets, units, self.frame_of_unit)[0]
-        return attend_to_related_frames(targets, units, self.frame_of_unit, self.is_related)[0]
+    def _embed(self, pieces: Tensor, embeddings: nn.Embedding) -> Tensor:
+        """(names, width), from each name's pieces. Each distinct piece is projected once."""
+        is_piece = pieces != NONE
+        distinct, places = pieces[is_piece].unique(return_inverse=True)
+        sizes = is_piece.sum(dim=1)
+        projected = self.project(embeddings(distinct).float()).float()
+        return UNIT_LENGTH * normalize(embedding_bag(places, projected, sizes.cumsum(dim=0) - sizes, mode="mean"))
