@@ -145,6 +145,6 @@ def _parse(arguments: argparse.Namespace) -> int:
     limits.check_story(arguments.text)
     from fsr.language.annotator import Annotator
 
-    analysis = Annotator().annotate(arguments.text)
+    [analysis] = Annotator().annotate([arguments.text])
     print(json.dumps(analysis.to_dict()) if arguments.json else terminal.format_analysis(arguments.text, analysis))
     return 0

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
 
 from fsr import limits
 from fsr.errors import InputError
+from fsr.explain.attention import name_weights
 from fsr.explain.evidence import find_evidence
+from fsr.explain.frame_paths import find_paths
 from fsr.language.annotator import Annotator
 from fsr.model.batch import Example, collate
 from fsr.model.checkpoint import find_checkpoint, load_checkpoint
 from fsr.model.devices import default_device
 from fsr.model.networks import Network
-from fsr.model.packing import FIRST_OPTION, options_to_read
+from fsr.model.packing import FIRST_OPTION, QUESTION, STORY, options_to_read
 from fsr.types import Analysis, Option, Question, Result, Span
 
 # Two options tie when their probabilities differ by less than this.
@@ -36,13 +37,13 @@ class Reader:
         cls, model: str | os.PathLike[str] | None = None, *, device: str | torch.device | None = None
     ) -> Reader:
         """Load `large`, `base`, a checkpoint's folder or a Hub id. The default is FSR_MODEL, or else `large`."""
-        network = load_checkpoint(find_checkpoint(model), default_device() if device is None else torch.device(device))
-        return cls(network, Annotator())
+        folder, place = find_checkpoint(model), default_device() if device is None else torch.device(device)
+        return cls(load_checkpoint(folder, place), Annotator(place))
 
     def parse(self, text: str) -> Analysis:
         """The words of `text` with their ancestors, its sentences, and the frames that it evokes."""
         limits.check_story(text)
-        return self.annotator.annotate(text)
+        return self.annotator.annotate([text])[0]
 
     def ask(self, story: str, question: str, options: Sequence[str] | None = None) -> Result:
         return self.about(story).ask(Question(question, options or ()))
@@ -58,16 +59,23 @@ class Reader:
     def about(self, story: str) -> Reading:
         """A story to ask questions about one by one."""
         limits.check_story(story)
-        return Reading(story, self.network, self.annotator.annotate)
+        return Reading(story, self.network, self.annotator)
 
 
 class Reading:
     """One story, with the analyses made so far. Nothing of the story outlives this object."""
 
-    def __init__(self, story: str, network: Network, annotate: Callable[[str], Analysis]) -> None:
+    def __init__(self, story: str, network: Network, annotator: Annotator) -> None:
         self.story = story
-        self.parse = cache(annotate)
         self._network = network
+        self._annotator = annotator
+        self._analyses: dict[str, Analysis] = {}
+
+    def analyse(self, texts: Sequence[str]) -> list[Analysis]:
+        """Each text is parsed only the first time it is needed."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._analyses]
+        self._analyses.update(zip(new, self._annotator.annotate(new), strict=True))
+        return [self._analyses[text] for text in texts]
 
     def ask(self, question: Question) -> Result:
         """Each question has its own encoder pass, so its answer never depends on the others."""
@@ -75,10 +83,12 @@ class Reading:
         options = [option.strip() for option in question.options]
         distinct = options_to_read(options)
         windows = self._network.packer.pack(self.story, question.text, distinct)
-        example = Example(windows, [self.parse(text) for text in (self.story, question.text, *distinct)])
-        batch = collate([example], self._network.lexicon).to(self._network.state_mean.device)
+        # The story is parsed alone, so that not even rounding depends on which question came first.
+        analyses = [*self.analyse([self.story]), *self.analyse([question.text, *distinct])]
+        lexicon = self._network.lexicon
+        batch = collate([Example(windows, analyses)], lexicon).to(self._network.state_mean.device)
         with torch.inference_mode():
-            scores, states = self._network(batch)
+            scores, states, frames = self._network(batch)
         by_text = dict(zip(distinct, scores[0].double().softmax(dim=0).tolist(), strict=True))
         probabilities = [by_text[option] / options.count(option) for option in options]
 
@@ -87,6 +97,7 @@ class Reading:
         tied = tuple(index for index, option in enumerate(options) if by_text[best] - by_text[option] < TIE)
         chosen = distinct.index(best)
         row = next(row for row, window in enumerate(windows) if FIRST_OPTION + chosen in window.parts)
+        evidence = find_evidence(windows[row], states[row], analyses[STORY].sentences, chosen)
         return Result(
             question=question.text,
             answer=question.options[choice],
@@ -94,10 +105,14 @@ class Reading:
             choice=choice,
             options=tuple(map(Option, question.options, probabilities)),
             span=None,
-            evidence=find_evidence(windows[row], states[row], self.parse(self.story).sentences, chosen),
+            evidence=evidence,
             unsure=len(tied) > 1 or probabilities[choice] < SURE,
             read=(Span(0, len(self.story)),),
             tied=tied if len(tied) > 1 else (),
+            frame_paths=find_paths(
+                lexicon, analyses[STORY], analyses[QUESTION], self.analyse(question.options), evidence
+            ),
+            frame_attention=name_weights(lexicon, frames, analyses),
         )
 
 

@@ -42,9 +42,8 @@ def format_analysis(text: str, analysis: Analysis) -> str:
         )
     lines += ["", "Frames" if analysis.frames else "No frames"]
     for frame in analysis.frames:
-        lines.append(
-            f"{one_line(text[frame.start : frame.end])}: {frame.name}{' (inferred)' if frame.inferred else ''}"
-        )
+        readings = " or ".join([frame.name, *frame.alternatives]) + (" (inferred)" if frame.inferred else "")
+        lines.append(f"{one_line(text[frame.start : frame.end])}: {readings}")
         lines += [f"    {role.name}: {one_line(text[role.start : role.end])}" for role in frame.roles]
     return "\n".join(lines)
 

@@ -51,6 +51,7 @@ class Frame:
     lexical_unit: str
     inferred: bool = False
     roles: tuple[Role, ...] = ()
+    alternatives: tuple[str, ...] = ()  # other frames that the parser found nearly as likely
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,34 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Weight:
+    name: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class FrameAttention:
+    """The model's strongest weights for a target: TLUA's over its frame's other units, FRA's over related frames."""
+
+    frame: str
+    lexical_unit: str
+    lexical_units: tuple[Weight, ...]
+    related_frames: tuple[Weight, ...]
+
+
+@dataclass(frozen=True)
+class FramePath:
+    """FrameNet's relations from a target in an option, or with `option` None in the question, to one in the story."""
+
+    option: int | None
+    source: Span
+    story: Span
+    frames: tuple[str, ...]
+    relations: tuple[str, ...]
+    score: float
+
+
+@dataclass(frozen=True)
 class Result(_AsJson):
     """`tied` lists the options that share the top probability, and is empty when one option wins."""
 
@@ -103,3 +132,5 @@ class Result(_AsJson):
     unsure: bool
     read: tuple[Span, ...]
     tied: tuple[int, ...]
+    frame_paths: tuple[FramePath, ...]
+    frame_attention: tuple[FrameAttention, ...]

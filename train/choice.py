@@ -14,16 +14,16 @@ from torch.nn.functional import cross_entropy
 
 from fsr.language.lexicon import load_lexicon
 from fsr.model.batch import Batch
-from fsr.model.devices import frozen_dtype
+from fsr.model.devices import encoder_dtype
 from fsr.model.encoders import load_encoder
 from fsr.model.networks import Network, build_network
 from fsr.scoring import Accuracy
 from train import loop
 from train.controls import CONTROLS
 from train.datasets import Corpus, assign_folds
-from train.examples import Batcher, KeyedExample, group_by_length
-from train.recipe import Recipe
-from train.report import Effect, Report
+from train.examples import Batcher, KeyedExample
+from train.recipe import ChoiceRecipe
+from train.report import ChoiceReport, Effect
 from train.warm_start import warm_start
 
 Probabilities = list[float]
@@ -32,19 +32,19 @@ logger = logging.getLogger(__name__)
 
 
 class ChoiceTrainer:
-    def __init__(self, recipe: Recipe, accelerator: Accelerator) -> None:
+    def __init__(self, recipe: ChoiceRecipe, accelerator: Accelerator) -> None:
         self.recipe = recipe
         self.accelerator = accelerator
         config = recipe.model.encoder
         with accelerator.main_process_first():
-            dtype = frozen_dtype(accelerator.device) if config.frozen else torch.float32
+            dtype = encoder_dtype(accelerator.device, frozen=config.frozen)
             self._encoder = load_encoder(config, dtype=dtype)
         self.batcher = Batcher(self._new_network())
 
-    def run(self, corpus: Corpus) -> tuple[Network, Report]:
+    def run(self, corpus: Corpus) -> tuple[Network, ChoiceReport]:
         """Cross-validate if the recipe asks, fit on all training questions, then test if it asks."""
         examples = self.batcher.prepare(corpus.train, self.accelerator)
-        report = Report(recipe=self.recipe, source=corpus.source, questions=len(examples))
+        report = ChoiceReport(recipe=self.recipe, source=corpus.source, questions=len(examples))
         if self.recipe.folds:
             self._cross_validate(examples, report)
         network = self.fit(examples, "Training")
@@ -61,7 +61,7 @@ class ChoiceTrainer:
 
         def loss(prepared: nn.Module, batch: Batch) -> Tensor:
             assert batch.keys is not None
-            scores, _ = prepared(batch)
+            scores = prepared(batch).scores
             weights = network.head.score.weight
             return cross_entropy(scores, batch.keys) + (penalty.to(weights.device) * weights.square()).sum()
 
@@ -82,13 +82,13 @@ class ChoiceTrainer:
         for group in self._group(examples)[self.accelerator.process_index :: self.accelerator.num_processes]:
             batch = self.batcher.collate([examples[index] for index in group]).to(self.accelerator.device)
             with torch.no_grad():
-                rows = network(batch)[0].softmax(dim=-1)
+                rows = network(batch).scores.softmax(dim=-1)
             found += [
                 (index, row[real].tolist()) for index, row, real in zip(group, rows, batch.is_option, strict=True)
             ]
         return [probabilities for _, probabilities in sorted(gather_object(found))]
 
-    def _cross_validate(self, examples: Sequence[KeyedExample], report: Report) -> None:
+    def _cross_validate(self, examples: Sequence[KeyedExample], report: ChoiceReport) -> None:
         folds = assign_folds([example.item.story for example in examples], self.recipe.folds)
         generator = random.Random(self.recipe.training.seed)
         scored: list[KeyedExample] = []
@@ -114,7 +114,7 @@ class ChoiceTrainer:
         return build_network(self.recipe.model, encoder, load_lexicon()).to(self.accelerator.device)
 
     def _group(self, examples: Sequence[KeyedExample]) -> list[list[int]]:
-        return group_by_length([len(example.windows[0]) for example in examples], self.recipe.training.batch_size)
+        return loop.group_by_length([len(example.windows[0]) for example in examples], self.recipe.training.batch_size)
 
 
 def _accuracy(examples: Sequence[KeyedExample], predictions: Sequence[Probabilities]) -> Accuracy:

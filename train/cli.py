@@ -11,11 +11,15 @@ from accelerate import Accelerator
 from fsr import terminal
 from fsr.cli import OneLineParser
 from fsr.errors import FSRError, InputError
-from fsr.model.checkpoint import WEIGHTS_FILE, save_checkpoint
+from fsr.language.frame_parser.checkpoint import save_parser
+from fsr.model.checkpoint import save_checkpoint
+from fsr.model.storage import WEIGHTS_FILE
 from train.choice import ChoiceTrainer
 from train.datasets import load_corpus
+from train.frame_parser.corpus import load_sentences
+from train.frame_parser.trainer import train_parser
 from train.push import check_can_push, push
-from train.recipe import load_recipe
+from train.recipe import ChoiceRecipe, ParserRecipe, load_recipe
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("recipe", metavar="RECIPE", help="a name in train/recipes, or a YAML file")
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as training.epochs=3")
     parser.add_argument(
-        "--data", type=Path, metavar="PATH", help="a folder with MCTest, or a file of your own questions"
+        "--data", type=Path, metavar="PATH", help="a copy of the data set, or a file of your own questions"
     )
     parser.add_argument("--output", type=Path, metavar="DIR", help="default: runs/RECIPE")
     parser.add_argument("--overwrite", action="store_true", help="replace a checkpoint that is already there")
@@ -48,16 +52,33 @@ def _train(arguments: argparse.Namespace) -> None:
     accelerator = Accelerator()
     if accelerator.is_main_process:
         terminal.show_progress_messages()
-    with accelerator.main_process_first():
-        corpus = load_corpus(arguments.data)
-    network, report = ChoiceTrainer(recipe, accelerator).run(corpus)
+    if isinstance(recipe, ParserRecipe):
+        _train_parser(recipe, arguments.data, output, accelerator)
+    else:
+        _train_reader(recipe, arguments.data, output, accelerator)
     accelerator.end_training()
+    if accelerator.is_main_process and arguments.push_to_hub:
+        logger.info("Pushed: %s", push(output, arguments.push_to_hub, public=arguments.public))
+
+
+def _train_reader(recipe: ChoiceRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> None:
+    with accelerator.main_process_first():
+        corpus = load_corpus(data)
+    network, report = ChoiceTrainer(recipe, accelerator).run(corpus)
     if accelerator.is_main_process:
         save_checkpoint(network, output)
         report.save(output, network.config)
         logger.info("Saved. Try it with: fsr serve --model %s", output)
-        if arguments.push_to_hub:
-            logger.info("Pushed: %s", push(output, arguments.push_to_hub, public=arguments.public))
+
+
+def _train_parser(recipe: ParserRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> None:
+    with accelerator.main_process_first():
+        splits = load_sentences(data, recipe.exemplars_per_unit)
+    network, report = train_parser(recipe, splits, accelerator)
+    if accelerator.is_main_process:
+        save_parser(network, output)
+        report.save(output, network.config)
+        logger.info("Saved. Try it with: FSR_FRAME_PARSER=%s fsr parse TEXT", output)
 
 
 def _check_output(folder: Path, *, overwrite: bool) -> None:

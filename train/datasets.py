@@ -16,7 +16,7 @@ from fsr.paths import cache_folder, write_atomically
 from fsr.types import Item
 
 MCTEST_SITE = "https://mattr1.github.io/mctest/data"
-_MCTEST_FILES = [
+MCTEST_FILES = [
     f"{size}.{split}.{kind}"
     for size in ("mc160", "mc500")
     for split in ("train", "dev", "test")
@@ -102,14 +102,14 @@ def _read_keyed(path: Path) -> list[Item]:
 
 def _download_mctest() -> Path:
     folder = cache_folder("mctest")
-    if all((folder / name).exists() for name in _MCTEST_FILES):
+    if all((folder / name).exists() for name in MCTEST_FILES):
         return folder
     for url in (f"{MCTEST_SITE}/MCTest.zip", f"{MCTEST_SITE}/MCTestAnswers.zip"):
         logger.info("Downloading %s", url)
         try:
             with urllib.request.urlopen(url, timeout=60) as reply, zipfile.ZipFile(io.BytesIO(reply.read())) as archive:
                 for member in archive.namelist():
-                    if (name := PurePosixPath(member).name) in _MCTEST_FILES:
+                    if (name := PurePosixPath(member).name) in MCTEST_FILES:
                         write_atomically(folder / name, archive.read(member))
         except (OSError, zipfile.BadZipFile) as error:
             raise DownloadError(f"Could not download {url} ({first_line(error)}). Give a copy with --data.") from error

@@ -61,9 +61,3 @@ class Batcher:
             states=None if self.states is None else self.states.load(windows),
             keys=torch.tensor([example.key for example in examples]),
         )
-
-
-def group_by_length(lengths: Sequence[int], size: int) -> list[list[int]]:
-    """Indices in groups of like length, which need little padding."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    return [order[start : start + size] for start in range(0, len(order), size)]

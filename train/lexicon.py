@@ -1,40 +1,32 @@
 """Compile FrameNet 1.7 into the lexicon that ships: `python -m train.lexicon`.
 
-It keeps names, counts and relations, and no definition or example sentence.
+It keeps names and relations, and no definition or example sentence.
 """
 
 import argparse
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from nltk.corpus import framenet
-from tqdm import tqdm
+from nltk.corpus import framenet, wordnet
 
 from fsr.language.lexicon import LEXICON_FILE
+from fsr.terminal import show_progress_messages
+from train.extension import extend
 
 CREDIT = (
     "Compiled from FrameNet 1.7, by the International Computer Science Institute, Berkeley "
-    "(https://framenet.icsi.berkeley.edu), licensed under CC BY 3.0."
+    "(https://framenet.icsi.berkeley.edu), licensed under CC BY 3.0. Inferred units and doubts derive from "
+    "WordNet 3.0, copyright 2006 by Princeton University (https://wordnet.princeton.edu/license-and-commercial-use)."
 )
 
 
 def compile_frames(corpus: Any) -> dict[str, dict[str, Any]]:
-    """Each frame's roles with their core type, units with their frequency, and relations to its parents."""
-    in_running_text = Counter(
-        annotation.get("luID")
-        for document in tqdm(corpus.docs(), desc="Counting targets", unit="document")
-        for sentence in document.sentence
-        for annotation in sentence.annotationSet
-    )
+    """Each frame's roles with their core type, its units, and its relations to its parents."""
     frames: dict[str, dict[str, Any]] = {
         frame.name: {
             "roles": {name: role.coreType for name, role in sorted(frame.FE.items())},
-            "units": {
-                name: [in_running_text[unit.ID], unit.sentenceCount.annotated]
-                for name, unit in sorted(frame.lexUnit.items())
-            },
+            "units": sorted(frame.lexUnit),
             "relations": [],
         }
         for frame in sorted(corpus.frames(), key=lambda frame: frame.name)
@@ -58,10 +50,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m train.lexicon", description=__doc__)
     parser.add_argument("--output", type=Path, default=LEXICON_FILE)
     output = parser.parse_args().output
+    show_progress_messages()
     try:
         frames = compile_frames(framenet)
+        extend(frames, wordnet)
     except LookupError:
-        parser.exit(2, "NLTK has no FrameNet 1.7. Run `python -m nltk.downloader framenet_v17`, or set NLTK_DATA.\n")
+        parser.exit(2, "Run `python -m nltk.downloader framenet_v17 wordnet omw-1.4` first, or set NLTK_DATA.\n")
     write_lexicon(frames, output)
     print(f"Wrote {len(frames):,} frames to {output}")
 

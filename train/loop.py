@@ -1,6 +1,7 @@
 """The one training loop, on whatever Accelerate was launched with."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import torch
@@ -41,7 +42,8 @@ def fit(
     loader: DataLoader[Any] = DataLoader(
         groups,  # type: ignore[arg-type]
         shuffle=True,
-        collate_fn=lambda drawn: collate(drawn[0]),
+        collate_fn=partial(_collate_only, collate),
+        num_workers=schedule.workers,
         generator=torch.Generator().manual_seed(schedule.seed),
     )
     prepared, optimizer, loader = accelerator.prepare(network, optimizer, loader)
@@ -63,3 +65,13 @@ def fit(
                 progress.update()
     network.eval()
     accelerator.free_memory()
+
+
+def _collate_only(collate: Callable[[Group], Any], drawn: Sequence[Group]) -> Any:
+    return collate(drawn[0])
+
+
+def group_by_length(lengths: Sequence[int], size: int) -> list[list[int]]:
+    """Indices in groups of like length, which need little padding."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    return [order[start : start + size] for start in range(0, len(order), size)]

@@ -11,24 +11,28 @@ from huggingface_hub.errors import HfHubHTTPError
 from fsr import hub, terminal
 from fsr.cli import OneLineParser
 from fsr.errors import FSRError, PushError, first_line
-from fsr.model.checkpoint import CONFIG_FILE, WEIGHTS_FILE, read_config
 from fsr.model.config import EncoderConfig
+from fsr.model.storage import CONFIG_FILE, WEIGHTS_FILE
 from train.report import CARD_FILE, RESULTS_FILE
 
+FILES = (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
 
-def check_can_push(repository: str, encoder: EncoderConfig) -> None:
+
+def check_can_push(repository: str, encoder: EncoderConfig | None = None) -> None:
     """All that can be known to fail before training starts."""
     if not hub.is_repository_id(repository):
         raise PushError(f"{repository} is not a Hub id. Write it as USER/NAME.")
     if get_token() is None:
         raise PushError("Pushing needs a Hugging Face token that can write. Run `hf auth login`, or set HF_TOKEN.")
-    if Path(encoder.name).is_dir():
+    if encoder is not None and Path(encoder.name).is_dir():
         raise PushError(f"Nobody else could load the encoder from the folder {encoder.name}. Train with its Hub id.")
 
 
 def push(folder: Path, repository: str, *, public: bool) -> str:
     """Upload the weights, config, card and results in one commit, and return the commit's address."""
-    check_can_push(repository, read_config(folder).model.encoder)
+    check_can_push(repository)
+    if missing := [name for name in FILES if not (folder / name).is_file()]:
+        raise PushError(f"{folder} is not the output of a training run: it has no {missing[0]}.")
     api = HfApi()
     try:
         try:
@@ -38,9 +42,7 @@ def push(folder: Path, repository: str, *, public: bool) -> str:
                 raise
             if not public and api.model_info(repository, revision="main").private is False:
                 raise PushError("it exists and is public, so add --public or choose another name") from error
-        files = [
-            CommitOperationAdd(name, folder / name) for name in (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
-        ]
+        files = [CommitOperationAdd(name, folder / name) for name in FILES]
         return str(api.create_commit(repository, files, commit_message="Add the trained checkpoint").commit_url)
     except Exception as error:  # the client raises its own, httpx's and the file system's
         retry = shlex.join(["python", "-m", "train.push", str(folder), repository, *(["--public"] if public else [])])

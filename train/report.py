@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from pydantic import BaseModel
 
+from fsr.language.frame_parser.config import ParserConfig
 from fsr.model.config import ModelConfig
 from fsr.paths import write_atomically
 from fsr.scoring import Accuracy
 from train.datasets import Source
-from train.recipe import Recipe
+from train.frame_parser.scores import F1
+from train.recipe import ChoiceRecipe, ParserRecipe
 
 CARD_FILE, RESULTS_FILE = "README.md", "results.json"
 
@@ -40,8 +43,8 @@ class Effect:
         )
 
 
-class Report(BaseModel):
-    recipe: Recipe
+class ChoiceReport(BaseModel):
+    recipe: ChoiceRecipe
     source: Source
     questions: int
     scores: dict[str, Accuracy] = {}
@@ -52,28 +55,60 @@ class Report(BaseModel):
         self.scores[name] = accuracy
 
     def save(self, folder: Path, model: ModelConfig) -> None:
-        name = f"SSAG-Net reader on {Path(model.encoder.name).name}"
+        data = self.source.name
         results = [
             EvalResult(
-                task_type="multiple-choice",
-                dataset_type=self.source.name.lower().replace(" ", "-"),
-                dataset_name=f"{self.source.name}, {split}",
-                metric_type="accuracy",
-                metric_value=round(accuracy.percent, 1),
+                "multiple-choice",
+                data.lower().replace(" ", "-"),
+                f"{data}, {split}",
+                "accuracy",
+                round(score.percent, 1),
             )
-            for split, accuracy in self.scores.items()
+            for split, score in self.scores.items()
         ]
-        metadata = ModelCardData(
-            language="en",
-            license="other",
-            license_name=self.source.licence_name,
-            library_name="ssag-net",
-            base_model=model.encoder.name if model.encoder.revision else None,
-            tags=["multiple-choice", "reading-comprehension", "framenet"],
-            model_name=name,
-            eval_results=results or None,
-        )
-        template = str(Path(__file__).parent / "card.md.jinja")
-        card = ModelCard.from_template(metadata, template_path=template, name=name, model=model, report=self)
-        write_atomically(folder / CARD_FILE, f"{card}\n".encode())
-        write_atomically(folder / RESULTS_FILE, f"{self.model_dump_json(indent=2)}\n".encode())
+        _write_card(self, folder, "reader", model, results, license="other", license_name=self.source.licence_name)
+
+
+class ParserReport(BaseModel):
+    recipe: ParserRecipe
+    sentences: dict[str, int]
+    scores: dict[str, dict[str, F1]] = {}
+
+    def save(self, folder: Path, model: ParserConfig) -> None:
+        results = [
+            EvalResult(
+                "token-classification",
+                "framenet",
+                f"FrameNet 1.7 {split}",
+                "f1",
+                round(f1.percent, 1),
+                metric_name=task,
+            )
+            for split, scores in self.scores.items()
+            for task, f1 in scores.items()
+        ]
+        _write_card(self, folder, "frame-parser", model, results, license="cc-by-3.0")
+
+
+def _write_card(
+    report: BaseModel,
+    folder: Path,
+    kind: str,
+    model: ModelConfig | ParserConfig,
+    results: list[EvalResult],
+    **licence: Any,
+) -> None:
+    name = f"SSAG-Net {kind.replace('-', ' ')} on {Path(model.encoder.name).name}"
+    metadata = ModelCardData(
+        language="en",
+        library_name="ssag-net",
+        base_model=model.encoder.name if model.encoder.revision else None,
+        tags=["reading-comprehension", "framenet"],
+        model_name=name,
+        eval_results=results or None,
+        **licence,
+    )
+    template = Path(__file__).parent / "cards" / f"{kind}.md.jinja"
+    card = ModelCard.from_template(metadata, template_path=str(template), name=name, model=model, report=report)
+    write_atomically(folder / CARD_FILE, f"{card}\n".encode())
+    write_atomically(folder / RESULTS_FILE, f"{report.model_dump_json(indent=2)}\n".encode())

@@ -1,17 +1,59 @@
 """From text to words, trees and frames."""
 
-from fsr.language.lexicon import load_lexicon
-from fsr.language.syntax import parse_syntax
-from fsr.language.targets import TargetMatcher
-from fsr.types import Analysis
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
-FRAME_PARSER = "lexicon-match"
+import torch
+
+from fsr.language.frame_parser.checkpoint import find_parser, load_parser
+from fsr.language.frame_parser.inputs import MAX_WORDS
+from fsr.language.frame_parser.parser import FrameParser
+from fsr.language.syntax import parse_syntax
+from fsr.model.devices import default_device
+from fsr.types import Analysis, Frame, Span, Word
 
 
 class Annotator:
-    def __init__(self) -> None:
-        self._matcher = TargetMatcher(load_lexicon())
+    def __init__(self, device: torch.device | None = None) -> None:
+        self.frame_parser = _shared_parser(find_parser(), device or default_device())
 
-    def annotate(self, text: str) -> Analysis:
-        [(words, sentences)] = parse_syntax([text])
-        return Analysis(words, sentences, tuple(self._matcher.find_frames(words)))
+    def annotate(self, texts: Sequence[str]) -> list[Analysis]:
+        parses = list(parse_syntax(texts))
+        frames = self.find_frames(parses)
+        return [Analysis(words, sentences, own) for (words, sentences), own in zip(parses, frames, strict=True)]
+
+    def find_frames(self, parses: Sequence[tuple[Sequence[Word], Sequence[Span]]]) -> list[tuple[Frame, ...]]:
+        """The frames of each text, from its words and sentences."""
+        stretches = [(owner, stretch) for owner, parse in enumerate(parses) for stretch in _stretches(*parse)]
+        frames: list[list[Frame]] = [[] for _ in parses]
+        for (owner, words), targets in zip(stretches, self.frame_parser.parse([w for _, w in stretches]), strict=True):
+            for target in targets:
+                unit, start, end = target.unit, words[target.words[0]].start, words[target.words[-1]].end
+                assert unit is not None
+                frame = Frame(unit.frame, start, end, unit.name, unit.inferred, target.roles, target.alternatives)
+                frames[owner].append(frame)
+        return list(map(tuple, frames))
+
+
+@cache
+def _shared_parser(folder: Path, device: torch.device) -> FrameParser:
+    return FrameParser(load_parser(folder).to(device))
+
+
+def _stretches(words: Sequence[Word], sentences: Sequence[Span]) -> Iterator[list[Word]]:
+    """Each sentence, or the parts of a very long one, with heads that index that stretch."""
+    starts = {sentence.start for sentence in sentences}
+    first = 0
+    for end in range(1, len(words) + 1):
+        if end == len(words) or words[end].start in starts or end - first == MAX_WORDS:
+            yield [
+                replace(
+                    word,
+                    head=word.head - first if word.head is not None and first <= word.head < end else None,
+                    ancestors=(),
+                )
+                for word in words[first:end]
+            ]
+            first = end

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
-from fsr.paths import ASSETS
+from fsr.paths import ASSETS, digest
 
 LEXICON_FILE = ASSETS / "framenet.json"
+MAX_HOPS = 3  # FSR section 2.3
 TARGET = "target"  # stands for the target itself among the roles; FrameNet's own names are capitalised
 
 
@@ -19,9 +19,10 @@ TARGET = "target"  # stands for the target itself among the roles; FrameNet's ow
 class LexicalUnit:
     name: str  # "wake up.v"
     frame: str
-    frequency: tuple[int, int]  # annotations in running text, then annotated examples
+    inferred: bool = False  # through WordNet; FrameNet does not list it
+    doubt: float = 0.0  # log odds added against it, where the word usually has a sense that FrameNet lacks
 
-    @property
+    @cached_property
     def lemma(self) -> str:
         """The name without its part of speech, or remarks such as the one in "aid [act].n"."""
         return " ".join(re.sub(r"\[.*?\]|\(.*?\)", "", self.name.rpartition(".")[0]).split())
@@ -32,33 +33,41 @@ class LexicalUnit:
 
 
 class Lexicon:
+    """`units` holds the `listed_units` that FrameNet lists, and then the inferred ones."""
+
     def __init__(self, path: Path) -> None:
         content = path.read_text(encoding="utf-8")
         frames = json.loads(content)["frames"]
-        self.fingerprint = hashlib.sha256(content.encode()).hexdigest()[:16]
-        self.frame_index: dict[str, int] = {name: index for index, name in enumerate(frames)}
-        self.units = [
-            LexicalUnit(unit, name, tuple(frequency))
-            for name, frame in frames.items()
-            for unit, frequency in frame["units"].items()
-        ]
-        self.unit_index = {(unit.frame, unit.name): index for index, unit in enumerate(self.units)}
+        self.fingerprint = digest(content.encode())
         self.frames: list[str] = list(frames)
+        self.frame_index = {name: index for index, name in enumerate(self.frames)}
+        self.units = [
+            LexicalUnit(unit, name, doubt=frame["doubts"].get(unit, 0.0))
+            for name, frame in frames.items()
+            for unit in frame["units"]
+        ]
         self.listed_units = len(self.units)
+        self.units += [LexicalUnit(unit, name, inferred=True) for name in frames for unit in frames[name]["inferred"]]
+        self.unit_index = {(unit.frame, unit.name): index for index, unit in enumerate(self.units)}
         self.units_of_frame = {name: [self.unit_index[name, unit] for unit in frames[name]["units"]] for name in frames}
-        role_names = sorted({role for frame in frames.values() for role in frame["roles"]})
+        self.roles: dict[str, dict[str, str]] = {name: frame["roles"] for name, frame in frames.items()}
+        role_names = sorted({role for roles in self.roles.values() for role in roles})
         self.role_index = {name: index for index, name in enumerate([TARGET, *role_names])}
-        self._linked: dict[str, set[str]] = {name: set() for name in frames}
+        # Relations are followed in both directions.
+        self.links: dict[str, dict[str, str]] = {name: {} for name in frames}
         for name, frame in frames.items():
-            for _relation, parent in frame["relations"]:
-                self._linked[name].add(parent)
-                self._linked[parent].add(name)
+            for relation, parent in frame["relations"]:
+                self.links[name].setdefault(parent, relation)
+                self.links[parent].setdefault(name, relation)
 
-    def related_frames(self, frame: str, *, hops: int = 3) -> set[str]:
-        """The other frames within `hops` relations of any type, followed in both directions."""
+    def is_core(self, frame: str, role: str) -> bool:
+        return self.roles[frame].get(role) in ("Core", "Core-Unexpressed")
+
+    def related_frames(self, frame: str) -> set[str]:
+        """The other frames within three relations of any type."""
         reached = {frame}
-        for _ in range(hops):
-            reached = reached.union(*(self._linked[name] for name in reached))
+        for _ in range(MAX_HOPS):
+            reached = reached.union(*(self.links[name] for name in reached))
         return reached - {frame}
 
 

@@ -7,11 +7,11 @@ def default_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def frozen_dtype(device: torch.device) -> torch.dtype:
-    """bf16 where the processor has instructions for it. Emulated, it is several times slower than float32."""
+def encoder_dtype(device: torch.device, *, frozen: bool) -> torch.dtype:
+    """bf16 for a frozen encoder, where the processor has it. Emulated, it is several times slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         features = torch.cpu.get_capabilities()
         native = device.type == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
+    return torch.bfloat16 if frozen and native else torch.float32

@@ -22,6 +22,7 @@ INITIAL_GATE = 0.1
 
 
 class Represented(NamedTuple):
+    targets: Tensor  # (targets,): indices of lexical units
     vectors: Tensor  # (targets, width)
     unit_weights: Tensor | None  # TLUA's, (targets, max_units), in the order of the frame's units
     frame_weights: Tensor | None  # FRA's, (targets, frames)
@@ -68,18 +69,19 @@ class FrameBranch(nn.Module):
         self.settled_units = None
         return super().train(mode)
 
-    def forward(self, batch: Batch, embeddings: nn.Embedding) -> Tensor:
+    def forward(self, batch: Batch, embeddings: nn.Embedding) -> tuple[Tensor, Represented]:
         """gate * frames, (windows, pieces, encoder width), zero where no target or role covers a piece.
 
         Each span's vector joins its frame with its role, and a piece takes the mean over the spans that it is in.
         """
         targets, target_of_span = batch.span_units.clamp(min=0).unique(return_inverse=True)
         roles, role_of_span = batch.span_roles.clamp(min=0).unique(return_inverse=True)
-        frames = self.from_frame(self.represent(targets, embeddings).vectors)
+        represented = self.represent(targets, embeddings)
+        frames = self.from_frame(represented.vectors)
         role_vectors = UNIT_LENGTH * self._embed(self.role_pieces[roles], embeddings)
         spans = gelu(embedding(target_of_span, frames) + embedding(role_of_span, role_vectors))
         shares = normalize(batch.in_span.to(spans.dtype), p=1, dim=-1)
-        return self.widen(self.gate * (shares @ self.dropout(spans)))
+        return self.widen(self.gate * (shares @ self.dropout(spans))), represented
 
     def represent(self, targets: Tensor, embeddings: nn.Embedding) -> Represented:
         """The frame vector for each of `targets`, which index the lexicon's units."""
@@ -88,16 +90,16 @@ class FrameBranch(nn.Module):
         members = self.units_of_frame[frames]
         own_units = embedding(members.clamp(min=0), units)
         if self.representation == "lua":
-            return Represented(average_lexical_units(own_units, members != NONE), None, None)
+            return Represented(targets, average_lexical_units(own_units, members != NONE), None, None)
         target = self._embed(self.unit_pieces[targets], embeddings)
         is_other_unit = (members != NONE) & (members != targets[:, None])
         vectors, unit_weights = attend_to_lexical_units(target, own_units, is_other_unit)
         if self.representation == "tlua":
-            return Represented(vectors, unit_weights, None)
+            return Represented(targets, vectors, unit_weights, None)
         vectors, frame_weights = attend_to_related_frames(
             target, vectors, self.is_related[frames], units, self.frame_of_unit[: self.listed_units]
         )
-        return Represented(vectors, unit_weights, frame_weights)
+        return Represented(targets, vectors, unit_weights, frame_weights)
 
     def _listed_units(self, embeddings: nn.Embedding) -> Tensor:
         """Outside training they cannot change, so they are computed once."""

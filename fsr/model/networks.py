@@ -1,6 +1,7 @@
 """The two papers' models, which differ in where the frames join and in the syntax layer."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -11,9 +12,15 @@ from fsr.model.batch import Batch
 from fsr.model.choice_head import ChoiceHead
 from fsr.model.config import ModelConfig
 from fsr.model.encoders import Encoder, T5Encoder
-from fsr.model.frame_branch import FrameBranch
+from fsr.model.frame_branch import FrameBranch, Represented
 from fsr.model.packing import PACKERS
 from fsr.model.syntax_attention import SyntaxAttention
+
+
+class Output(NamedTuple):
+    scores: Tensor  # (questions, options)
+    states: Tensor  # (windows, pieces, encoder width): what the head read
+    frames: Represented | None
 
 
 class Network(nn.Module, ABC):
@@ -35,16 +42,16 @@ class Network(nn.Module, ABC):
         self.register_buffer("state_mean", torch.zeros(encoder.width))
         self.register_buffer("state_scale", torch.ones(encoder.width))
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Option scores, (questions, options), and the states that they were read from."""
-        states = self.represent(batch)
-        return self.head(states, batch), states
+    def forward(self, batch: Batch) -> Output:
+        frames, represented = (None, None) if self.frames is None else self.frames(batch, self.encoder.embeddings)
+        states = self.aggregate(batch, frames)
+        return Output(self.head(states, batch), states, represented)
 
     def standardise(self, states: Tensor) -> Tensor:
         return (states - self.state_mean) / self.state_scale
 
     @abstractmethod
-    def represent(self, batch: Batch) -> Tensor:
+    def aggregate(self, batch: Batch, frames: Tensor | None) -> Tensor:
         """(windows, pieces, encoder width)."""
 
 
@@ -59,20 +66,17 @@ class SSAGNet(Network):
             else None
         )
 
-    def represent(self, batch: Batch) -> Tensor:
+    def aggregate(self, batch: Batch, frames: Tensor | None) -> Tensor:
         states = self.standardise(self.encoder.read(batch.pieces) if batch.states is None else batch.states)
         if self.syntax is not None:
             states = torch.lerp(self.syntax(states, batch.ancestor_mask), states, self.config.alpha)
-        if self.frames is not None:
-            states = states + self.frames(batch, self.encoder.embeddings)
-        return states
+        return states if frames is None else states + frames
 
 
 class FSR(Network):
     """The frames join the embeddings, and the encoder reads the sum."""
 
-    def represent(self, batch: Batch) -> Tensor:
-        frames = None if self.frames is None else self.frames(batch, self.encoder.embeddings)
+    def aggregate(self, batch: Batch, frames: Tensor | None) -> Tensor:
         return self.standardise(self.encoder.read(batch.pieces, frames))
 
 

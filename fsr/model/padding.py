@@ -1,8 +1,8 @@
 """Padded tensors, and the dataclasses that hold them."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy
 import torch
@@ -19,9 +19,10 @@ def pad_indices(rows: Sequence[Sequence[int]]) -> Tensor:
     return torch.from_numpy(padded)
 
 
+@dataclass(frozen=True)
 class Tensors:
-    """For a dataclass of tensors, so that Accelerate can move it."""
+    """A dataclass of tensors that Accelerate can move."""
 
-    def to(self: Any, device: torch.device | str, *, non_blocking: bool = False) -> Self:
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
-        return replace(self, **{name: v.to(device, non_blocking=non_blocking) for name, v in values if v is not None})
+    def to(self, device: torch.device | str, *, non_blocking: bool = False) -> Self:
+        present = {name: value for name, value in vars(self).items() if value is not None}
+        return replace(self, **{name: value.to(device, non_blocking=non_blocking) for name, value in present.items()})

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from fsr.reader import Reading
 from fsr.types import Analysis, Evidence, Frame, Result, Word
 
+MAX_LINKS = 3
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
@@ -38,15 +39,16 @@ def render(template: str, **values: object) -> str:
 
 
 def render_answer(reading: Reading, result: Result) -> str:
-    def mark(text: str) -> MarkedText:
-        return mark_text(text, reading.parse(text))
-
+    texts = [result.question, *(option.text for option in result.options)]
+    question, *options = map(mark_text, texts, reading.analyse(texts))
     return render(
         "answer",
         result=result,
-        story=mark_text(reading.story, reading.parse(reading.story), result.evidence),
-        question=mark(result.question),
-        options=[mark(option.text.strip()) for option in result.options],
+        story=mark_text(reading.story, reading.analyse([reading.story])[0], result.evidence),
+        question=question,
+        options=options,
+        attention={(each.frame, each.lexical_unit): each for each in result.frame_attention},
+        links=[path for path in result.frame_paths if path.option in (None, result.choice)][:MAX_LINKS],
     )
 
 

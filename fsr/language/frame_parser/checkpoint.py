@@ -1,0 +1,43 @@
+"""Save and load the frame parser's network."""
+
+import os
+from pathlib import Path
+
+from fsr.language.frame_parser.config import ParserConfig
+from fsr.language.frame_parser.network import ParserNetwork
+from fsr.language.lexicon import load_lexicon
+from fsr.model.adapter import merge_adapters
+from fsr.model.config import Settings
+from fsr.model.storage import CONFIG_FILE, find_folder, own_tensors, read_folder, write_folder
+from fsr.paths import digest
+
+SHIPPED = "frame-parser"
+
+
+class ParserCheckpointConfig(Settings):
+    frame_parser: ParserConfig
+
+
+def find_parser() -> Path:
+    """The folder of FSR_FRAME_PARSER, or else of the shipped parser."""
+    return find_folder(os.environ.get("FSR_FRAME_PARSER") or SHIPPED, [SHIPPED])
+
+
+def parser_fingerprint() -> str:
+    """Covers the weights too, whose checksum is in the config."""
+    path = find_parser() / CONFIG_FILE
+    return digest(path.read_text(encoding="utf-8").encode()) if path.is_file() else "missing"
+
+
+def save_parser(network: ParserNetwork, folder: Path) -> None:
+    tensors = {name: tensor.half() for name, tensor in own_tensors(network).items()}
+    write_folder(folder, ParserCheckpointConfig(frame_parser=network.config), tensors)
+
+
+def load_parser(folder: Path) -> ParserNetwork:
+    """For parsing only: the adapters are merged in."""
+    config, weights = read_folder(folder, ParserCheckpointConfig)
+    network = ParserNetwork(config.frame_parser, load_lexicon())
+    weights.load_into(network)
+    merge_adapters(network.requires_grad_(False))
+    return network.eval()

@@ -1,0 +1,97 @@
+"""Shared fixtures. The tiny encoders have random weights and real tokenizers."""
+
+import json
+import logging
+import os
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import settings
+from transformers import AutoTokenizer, BertConfig, BertModel, T5Config, T5EncoderModel
+
+from fsr import Reader, hub
+from fsr.language.annotator import Annotator
+from fsr.language.spacy_model import find_spacy_model
+from fsr.model.encoders import ENCODER_FILES
+from train.recipe import load_recipe
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep the user's downloads, but none of their settings or training caches."""
+    with pytest.MonkeyPatch.context() as patch:
+        if isinstance(model := find_spacy_model(), Path):
+            patch.setenv("FSR_SPACY_MODEL", str(model))
+        patch.setenv("FSR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ACCELERATE_USE_CPU", "1")
+        for name in {"FSR_MODEL", "FSR_FRAME_PARSER"} & set(os.environ):
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def no_stale_log_handlers():
+    """A command's handler holds the standard error of the test that ran it."""
+    yield
+    for name in ("fsr", "train"):
+        logging.getLogger(name).handlers.clear()
+
+
+def save_tiny(folder, recipe, build):
+    encoder = load_recipe(recipe, []).model.encoder
+    tokenizer = AutoTokenizer.from_pretrained(
+        hub.download(encoder.name, revision=encoder.revision, files=ENCODER_FILES)
+    )
+    torch.manual_seed(0)
+    build(len(tokenizer)).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    shape = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 4, "feed_forward_proj": "gated-gelu"}
+    return save_tiny(
+        tmp_path_factory.mktemp("t5"), "base", lambda size: T5EncoderModel(T5Config(vocab_size=size, **shape))
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    shape = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4}
+    return save_tiny(
+        tmp_path_factory.mktemp("bert"), "frame-parser", lambda size: BertModel(BertConfig(vocab_size=size, **shape))
+    )
+
+
+@pytest.fixture(scope="session")
+def annotator():
+    return Annotator(torch.device("cpu"))
+
+
+@pytest.fixture(scope="session")
+def reader():
+    return Reader.from_pretrained("base")
+
+
+@pytest.fixture(scope="session")
+def questions_file(tmp_path_factory):
+    """Twelve questions, some with three options and some with four."""
+    animals = ["duck", "cat", "cow", "hen", "goat", "dog"]
+    rows = [
+        {
+            "story": f"{name} bought some bread. Later {name} fed the {animal} in the garden.",
+            "question": f"What did {name} feed?",
+            "options": [f"the {each}" for each in (animals * 2)[index : index + size]],
+            "answer": f"the {animal}",
+        }
+        for name, size in (("Mo", 3), ("Ada", 4))
+        for index, animal in enumerate(animals)
+    ]
+    path = tmp_path_factory.mktemp("data") / "questions.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    return path

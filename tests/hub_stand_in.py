@@ -1,0 +1,83 @@
+"""As much of the Hugging Face Hub as the real client needs to push and download a model."""
+
+import base64
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler
+from urllib.parse import urlsplit
+
+
+@dataclass
+class Repository:
+    private: bool = False
+    files: dict = field(default_factory=dict)
+    commits: int = 0
+
+    @property
+    def sha(self):
+        return hashlib.sha1(b"".join(self.files.values())).hexdigest()
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    """Subclass it with your own `repositories`."""
+
+    repositories: dict
+    refuses_commits = False
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path == "/api/validate-yaml":
+            return self.reply({})
+        if self.path == "/api/repos/create":
+            asked = json.loads(body)
+            name = f"{asked['organization']}/{asked['name']}"
+            status = 409 if name in self.repositories else 200
+            self.repositories.setdefault(name, Repository(private=asked.get("visibility") == "private"))
+            return self.reply({"url": f"http://{self.headers['Host']}/{name}"}, status)
+        name, action = re.match(r"/api/models/([^/]+/[^/]+)/(\w+)/", self.path).groups()
+        if action == "preupload":
+            files = json.loads(body)["files"]
+            return self.reply(
+                {"files": [{"path": f["path"], "uploadMode": "regular", "shouldIgnore": False} for f in files]}
+            )
+        if self.refuses_commits:
+            return self.reply({"error": "This token cannot write."}, 403)
+        repository = self.repositories[name]
+        for line in map(json.loads, body.splitlines()):
+            if line["key"] == "file":
+                repository.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+        repository.commits += 1
+        url = f"http://{self.headers['Host']}/{name}/commit/{repository.sha}"
+        return self.reply({"commitUrl": url, "commitOid": repository.sha})
+
+    def do_GET(self):
+        route = re.fullmatch(
+            r"(?:/api/models)?/([^/]+/[^/]+)/(revision|tree|resolve)/\w+/?(.*)", urlsplit(self.path).path
+        )
+        if route is None or route[1] not in self.repositories:
+            return self.reply({"error": "Not found"}, 404)
+        name, action, path = route.groups()
+        repository = self.repositories[name]
+        hashes = {path: hashlib.sha1(content).hexdigest() for path, content in repository.files.items()}
+        if action == "revision":
+            return self.reply({"id": name, "sha": repository.sha, "private": repository.private})
+        if action == "tree":
+            files = repository.files.items()
+            return self.reply([{"type": "file", "path": p, "size": len(data), "oid": hashes[p]} for p, data in files])
+        return self.reply(repository.files[path], headers={"X-Repo-Commit": repository.sha, "ETag": hashes[path]})
+
+    do_HEAD = do_GET
+
+    def reply(self, content, status=200, headers=None):
+        body = content if isinstance(content, bytes) else json.dumps(content).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass

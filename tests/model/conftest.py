@@ -1,0 +1,16 @@
+import pytest
+import torch
+
+from fsr.language.lexicon import load_lexicon
+from fsr.model.config import EncoderConfig, ModelConfig
+from fsr.model.encoders import load_encoder
+from fsr.model.networks import build_network
+
+
+@pytest.fixture(scope="session", params=["one-pass", "per-option"])
+def network(request, tiny_t5, tiny_bert):
+    """Untrained: a tiny T5 with the one-pass packer, or a tiny BERT with a pass for each option."""
+    encoder = EncoderConfig(name=str(tiny_t5 if request.param == "one-pass" else tiny_bert))
+    torch.manual_seed(0)
+    config = ModelConfig(encoder=encoder, packer=request.param, width=16)
+    return build_network(config, load_encoder(encoder), load_lexicon()).eval()

@@ -1,0 +1,44 @@
+"""Servers on loopback that a test starts and stops."""
+
+import socket
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve_in_thread(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def serve_app(command, environment):
+    """Run a command that serves the page, and yield its address."""
+    port = free_port()
+    process = subprocess.Popen(command, env=environment | {"GRADIO_SERVER_PORT": str(port)})
+    try:
+        deadline = time.monotonic() + 300
+        while True:
+            assert process.poll() is None, "the app stopped"
+            assert time.monotonic() < deadline, "the app did not start"
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.2)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait()

@@ -1,0 +1,91 @@
+"""The shipped `base`, as a program uses it."""
+
+import json
+import subprocess
+import sys
+from itertools import permutations
+
+import pytest
+
+from fsr import InputError, LimitError, Question
+from fsr.formats import read_items
+from fsr.paths import ASSETS
+
+MO = "Mo fed the duck."
+
+
+@pytest.mark.parametrize("item", read_items(ASSETS / "examples.jsonl"), ids=lambda item: item.id)
+def test_answers_the_pages_examples(reader, item):
+    assert reader.ask(item.story, item.question.text, item.question.options).choice == item.key
+
+
+def test_the_result_is_plain_json_with_exact_offsets(reader):
+    story = "🐸🐸 Zoe\u0308 slept in the café.\r\n\r\n  Pia found a coin. It rained."
+    result = reader.ask(story, "What did Pia find?", options=["A ﬁg", "A coin"]).to_dict()
+    assert json.loads(json.dumps(result)) == result
+    assert (result["answer"], result["choice"], result["span"], result["unsure"]) == ("A coin", 1, None, False)
+    assert sum(option["probability"] for option in result["options"]) == pytest.approx(1)
+    assert story[result["evidence"][0]["start"] : result["evidence"][0]["end"]] == "Pia found a coin."
+    assert result["read"] == [{"start": 0, "end": len(story)}]
+
+
+def test_all_24_orders_give_the_same_probabilities(reader):
+    questions = [Question("What did Mo feed?", order) for order in permutations(["duck", "cat", "cow", "hen"])]
+    results = reader.ask_many(MO, questions)
+    assert len({frozenset(result.options) for result in results}) == 1
+    assert {result.answer for result in results} == {"duck"}
+
+
+def test_equal_options_are_a_stated_tie(reader):
+    result = reader.ask(MO, "What did Mo feed?", ["cat", "duck", "duck "])
+    assert (result.tied, result.unsure) == ((1, 2), True)
+    assert result.options[1].probability == result.options[2].probability
+
+
+def test_other_questions_change_nothing(reader):
+    asked = {"question": "Who fed the duck?", "options": ["Mo", "Al"]}
+    assert reader.ask_many(MO, [Question("What did Mo feed?", ["duck", "hen"]), asked])[1] == reader.ask(MO, **asked)
+
+
+def test_explains_the_papers_case_study(reader):
+    story = (
+        "Katie went to the store. She looked around for the flowers. She wanted cookies not chips. "
+        "She found some chocolate cookies. Katie then looked for a bow."
+    )
+    result = reader.ask(story, "What snack did Katie buy?", ["Chips", "Chocolate cookies", "Flowers", "Bows"])
+    assert result.answer == "Chocolate cookies"
+    path = next(
+        path for path in result.frame_paths if path.frames == ("Commerce_buy", "Shopping", "Seeking", "Locating")
+    )
+    assert story[path.story.start : path.story.end] == "found"
+    buying = next(each for each in result.frame_attention if each.lexical_unit == "buy.v")
+    assert sum(unit.weight for unit in buying.lexical_units) == pytest.approx(1)  # the frame's five other units
+    assert {frame.name for frame in buying.related_frames} <= reader.network.lexicon.related_frames("Commerce_buy")
+
+
+@pytest.mark.parametrize(
+    ("story", "question", "options", "error", "message"),
+    [
+        (" \n\u200b", "Who?", ["a", "b"], InputError, "story is empty"),
+        (None, "Who?", ["a", "b"], InputError, "must be text"),
+        ("Mo \ud83d", "Who?", ["a", "b"], InputError, "broken character"),
+        (MO, "", ["a", "b"], InputError, "question is empty"),
+        (MO, "Who?", ["a"], InputError, "single option"),
+        (MO, "Who?", None, InputError, "no options"),
+        (MO, "Who?", "ab", InputError, "list of texts"),
+        (MO, "Who?", ["a", " "], InputError, "Option 2 is empty"),
+        (MO, "Who?", list("abcdefghijk"), LimitError, "limit is 10"),
+        (MO, "why " * 500, ["a", "b"], LimitError, "limit is 1,000"),
+        ("a" * 200_001, "Who?", ["a", "b"], LimitError, "limit is 200,000"),
+        ("The rain fell. " * 300, "What fell?", ["a", "b"], LimitError, "limit is 1,024"),
+    ],
+    ids=lambda value: str(value)[:20].encode("ascii", "replace").decode(),
+)
+def test_bad_input_is_named(reader, story, question, options, error, message):
+    with pytest.raises(error, match=message):
+        reader.ask(story, question, options)
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, fsr, fsr.cli; print({'torch', 'spacy', 'gradio', 'train'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
