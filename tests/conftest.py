@@ -86,11 +86,11 @@ def questions_file(tmp_path_factory):
         {
             "story": f"{name} bought some bread. Later {name} fed the {animal} in the garden.",
             "question": f"What did {name} feed?",
-            "options": [f"the {each}" for each in (animals * 2)[index : index + size]],
+            "options": [f"the {each}" for each in [animal, "box", "old road", "sky"][:size]],
             "answer": f"the {animal}",
         }
         for name, size in (("Mo", 3), ("Ada", 4))
-        for index, animal in enumerate(animals)
+        for animal in animals
     ]
     path = tmp_path_factory.mktemp("data") / "questions.jsonl"
     path.write_text("\n".join(map(json.dumps, rows)))

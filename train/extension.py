@@ -9,7 +9,7 @@ from typing import Any
 
 from fsr.language.lexicon import LexicalUnit
 from train.frame_parser.examples import SWAP_SHARE
-from train.wordnet import COMMON_SENSES, PARTS_OF_SPEECH, Inference, Rule, recover_hidden_units
+from train.wordnet import COMMON_SENSES, PARTS_OF_SPEECH, Inference, Rule, Synset, recover_hidden_units
 
 RULE = Rule(up=0.8, down=0.5, doubt=1.0, category=0.5)
 # For each part of speech, the threshold is the lowest at which this share of hidden words get a listed frame back.
@@ -24,22 +24,22 @@ def extend(frames: dict[str, dict[str, Any]], wordnet: Any) -> None:
     for unit in units:
         listed[unit.lemma.lower(), unit.part_of_speech].append(unit)
     for fields in frames.values():
-        fields |= {"inferred": [], "doubts": {}}
+        fields |= {"inferred": [], "inferred_rare": [], "doubts": {}}
     inference = Inference(wordnet, units)
     for part in PARTS_OF_SPEECH:
         threshold = _choose_threshold(recover_hidden_units(wordnet, units, part, RULE), part)
         for lemma in sorted(name for name in wordnet.all_lemma_names(part) if name.isalpha() and len(name) > 2):
-            inferred: set[str] = set()
-            if own := listed.get((lemma, part)):
-                if part == "n":  # WordNet's verb and adjective senses are too fine to tie to frames
-                    inferred, doubt = _other_senses(inference, own, threshold)
-                    for unit in own if doubt else ():
-                        frames[unit.frame]["doubts"][unit.name] = doubt
-            else:
-                frame, share = inference.frame_of_word(lemma, part, RULE)
-                inferred = {frame} if frame and share >= threshold else set()
-            for frame in inferred:
-                frames[frame]["inferred"].append(f"{lemma}.{part}")
+            own = listed.get((lemma, part), [])
+            usual, share = (None, 0.0) if own else inference.frame_of_word(lemma, part, RULE)
+            if usual is not None and share >= threshold:
+                frames[usual]["inferred"].append(f"{lemma}.{part}")
+            if part == "n":  # WordNet's verb and adjective senses are too fine to tie to frames one by one
+                senses = inference.unlisted_senses(own) if own else inference.senses(lemma, part)
+                rare, doubt = _read_senses(inference, senses, {unit.frame for unit in own}, threshold)
+                for frame in rare - {usual if share >= threshold else None}:
+                    frames[frame]["inferred_rare"].append(f"{lemma}.{part}")
+                for unit in own if doubt else ():
+                    frames[unit.frame]["doubts"][unit.name] = doubt
 
 
 def _choose_threshold(outcomes: Sequence[tuple[float, bool]], part: str) -> float:
@@ -56,15 +56,17 @@ def _choose_threshold(outcomes: Sequence[tuple[float, bool]], part: str) -> floa
     return threshold
 
 
-def _other_senses(inference: Inference, own: Sequence[LexicalUnit], threshold: float) -> tuple[set[str], float]:
-    """The frames of a listed word's unlisted senses, and the log odds against its listed ones.
+def _read_senses(
+    inference: Inference, senses: dict[Synset, float], listed: set[str], threshold: float
+) -> tuple[set[str], float]:
+    """The frames of a word's unlisted senses, and the log odds against its `listed` frames.
 
     The parser learned to suspect an unlisted sense at the odds of its training swaps, so those are taken off.
     """
     frames, unlisted = set(), 0.0
-    for rank, (sense, frequency) in enumerate(inference.unlisted_senses(own).items()):
+    for rank, (sense, frequency) in enumerate(senses.items()):
         frame, share = max(inference.frames_of_sense(sense, RULE).items(), key=lambda pair: pair[1], default=("", 0.0))
-        if share >= threshold and any(unit.frame == frame for unit in own):
+        if share >= threshold and frame in listed:
             continue
         unlisted += frequency
         if share >= threshold and rank < COMMON_SENSES:

@@ -20,6 +20,7 @@ class LexicalUnit:
     name: str  # "wake up.v"
     frame: str
     inferred: bool = False  # through WordNet; FrameNet does not list it
+    is_rare: bool = False  # inferred for one of the word's senses, not for the word as a whole
     doubt: float = 0.0  # log odds added against it, where the word usually has a sense that FrameNet lacks
 
     @cached_property
@@ -47,7 +48,8 @@ class Lexicon:
             for unit in frame["units"]
         ]
         self.listed_units = len(self.units)
-        self.units += [LexicalUnit(unit, name, inferred=True) for name in frames for unit in frames[name]["inferred"]]
+        for key, is_rare in (("inferred", False), ("inferred_rare", True)):
+            self.units += [LexicalUnit(unit, name, True, is_rare) for name in frames for unit in frames[name][key]]
         self.unit_index = {(unit.frame, unit.name): index for index, unit in enumerate(self.units)}
         self.units_of_frame = {name: [self.unit_index[name, unit] for unit in frames[name]["units"]] for name in frames}
         self.roles: dict[str, dict[str, str]] = {name: frame["roles"] for name, frame in frames.items()}

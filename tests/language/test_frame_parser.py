@@ -42,8 +42,8 @@ def test_multiword_and_split_particle_verbs_are_candidates(annotator):
 
 
 def test_an_unlisted_word_gets_an_inferred_frame(frames_of):
-    frames = frames_of("The boy fed a squirrel.")
-    assert (frames["squirrel"].name, frames["squirrel"].inferred, frames["boy"].inferred) == ("Animals", True, False)
+    frames = frames_of("The boy ate a sandwich.")
+    assert (frames["sandwich"].name, frames["sandwich"].inferred, frames["boy"].inferred) == ("Food", True, False)
 
 
 def test_a_listed_word_in_another_sense_does_not_get_the_listed_frame(frames_of):

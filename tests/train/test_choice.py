@@ -5,7 +5,7 @@ from torch.nn.functional import cross_entropy
 
 from fsr import Reader
 from fsr.model.checkpoint import save_checkpoint
-from fsr.model.encoders import Encoder
+from fsr.model.encoders import T5Encoder
 from train import annotations
 from train.choice import ChoiceTrainer
 from train.datasets import load_corpus
@@ -40,7 +40,7 @@ def test_trains_saves_and_loads(request, layout, questions_file, annotator, tmp_
     assert idle == []
 
     network, _ = trainer.run(corpus)
-    assert cross_entropy(network(batch).scores, batch.keys) < loss_before
+    assert cross_entropy(network(batch).scores, batch.keys) < loss_before / 2
     save_checkpoint(network, tmp_path)
     trained, loaded = Reader(network, annotator), Reader.from_pretrained(tmp_path, device="cpu")
     for item, predicted in zip(corpus.train, trainer.predict(network, examples), strict=True):
@@ -59,7 +59,7 @@ def test_cross_validation_scores_every_question_once(tiny_t5, questions_file):
 def test_states_and_annotations_are_cached_apart(tiny_t5, questions_file, monkeypatch):
     items, trainer = load_corpus(questions_file).train, make_trainer(tiny_t5)
     first = trainer.batcher.collate(trainer.batcher.prepare(items, trainer.accelerator))
-    monkeypatch.delattr(Encoder, "read")
+    monkeypatch.setattr(T5Encoder, "forward", lambda *arguments: pytest.fail("the encoder ran again"))
     with monkeypatch.context() as no_spacy:
         no_spacy.delattr(annotations, "Annotator")
         again = trainer.batcher.collate(trainer.batcher.prepare(items, trainer.accelerator))

@@ -76,7 +76,7 @@ class TargetChooser:
         if not units:
             return None
         best = max(units, key=lambda unit: self._against_all(row, unit))
-        needed = self._thresholds.frame if any(candidate.agrees) else self._thresholds.inferred
+        needed = self._thresholds.frame if best.is_rare or any(candidate.agrees) else self._thresholds.inferred
         return Target(candidate.words, best.frame, best) if self._against_all(row, best) >= needed else None
 
     def _rank_listed(self, row: int) -> list[tuple[LexicalUnit, float]]:
