@@ -76,8 +76,11 @@ def build_page(reader: Reader) -> gr.Blocks:
 
 
 def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
+    theme = gr.themes.Default(font=["system-ui", "sans-serif"])
     try:
-        page.launch(server_name=host, server_port=port, inbrowser=open_browser, ssr_mode=False, run_history=False)
+        page.launch(
+            theme=theme, server_name=host, server_port=port, inbrowser=open_browser, ssr_mode=False, run_history=False
+        )
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen there; try another --host or --port. ({first_line(error)})") from error
 

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import contains
 
 from fsr.language.lexicon import Lexicon
 from fsr.types import Word
@@ -35,6 +37,7 @@ _RESPELLINGS = [
         (r"(?<=...)ence$", "ense"),
     )
 ]
+_WORD = re.compile(r"'s\b|[^\s_'-]+|-")  # as spaCy would cut a unit's name
 MAX_PARTICLE_DISTANCE = 6
 
 
@@ -54,41 +57,42 @@ class Candidate:
 class CandidateFinder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._by_first_word: dict[str, list[tuple[list[str], int]]] = defaultdict(list)
+        # Each unit's index and further words, by its first word and then by its second, or None.
+        self._units: dict[str, dict[str | None, list[tuple[int, list[str]]]]] = defaultdict(dict)
+        self._listed: set[str] = set()  # the first words of listed units
         for index, unit in enumerate(lexicon.units):
-            first, *rest = re.findall(r"'s\b|[^\s_'-]+|-", unit.lemma.lower())
-            self._by_first_word[first].append((rest, index))
+            first, *rest = _WORD.findall(unit.lemma.lower())
+            self._units[first].setdefault(rest[0] if rest else None, []).append((index, rest[1:]))
+            if not unit.inferred:
+                self._listed.add(first)
 
     def find(self, words: Sequence[Word]) -> dict[tuple[int, ...], Candidate]:
         matches: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for start, word in enumerate(words):
-            for form in self._forms(word):
-                for rest, unit in self._by_first_word.get(form, ()):
-                    for places in self._continuations(words, start, rest):
+        forms = [list(dict.fromkeys((word.lemma, word.text.lower()))) for word in words]
+        for start in range(len(words)):
+            for form in forms[start] if self._listed.intersection(forms[start]) else _respell(*forms[start]):
+                if form in self._units:
+                    for places, unit in self._match(self._units[form], words, forms, start):
                         matches[places].append(unit)
         found = {places: self._candidate(words, places, units) for places, units in matches.items()}
         return {places: each for places, each in found.items() if each.listed or each.inferred}
 
-    def _forms(self, word: Word) -> list[str]:
-        text = word.text.lower()
-        forms = [form for form in dict.fromkeys((word.lemma, text)) if form in self._by_first_word]
-        if any(unit < self._lexicon.listed_units for form in forms for _, unit in self._by_first_word[form]):
-            return forms
-        respelled = [pattern.sub(new, form) for pattern, new in _RESPELLINGS for form in (word.lemma, text)]
-        return list(dict.fromkeys(forms + respelled))
-
     @staticmethod
-    def _continuations(words: Sequence[Word], start: int, rest: Sequence[str]) -> Iterator[tuple[int, ...]]:
-        run = words[start + 1 : start + 1 + len(rest)]
-        if len(run) == len(rest) and all(
-            lemma in (w.lemma, w.text.lower()) for lemma, w in zip(rest, run, strict=True)
-        ):
-            yield tuple(range(start, start + 1 + len(rest)))
-        elif len(rest) == 1:  # "picked the box up"
-            for place in range(start + 2, min(len(words), start + 1 + MAX_PARTICLE_DISTANCE)):
-                particle = words[place]
-                if particle.head == start and particle.relation in ("prt", "advmod") and particle.lemma == rest[0]:
-                    yield start, place
+    def _match(
+        by_second: dict[str | None, list[tuple[int, list[str]]]],
+        words: Sequence[Word],
+        forms: Sequence[Sequence[str]],
+        start: int,
+    ) -> Iterator[tuple[tuple[int, ...], int]]:
+        yield from (((start,), unit) for unit, _ in by_second.get(None, ()))
+        for second in forms[start + 1] if start + 1 < len(words) else ():
+            for unit, rest in by_second.get(second, ()):
+                end = start + 2 + len(rest)
+                if end <= len(words) and all(map(contains, forms[start + 2 : end], rest)):
+                    yield tuple(range(start, end)), unit
+        for place, word in enumerate(words[start + 2 : start + 1 + MAX_PARTICLE_DISTANCE], start=start + 2):
+            if word.head == start and word.relation in ("prt", "advmod"):  # "picked the box up"
+                yield from (((start, place), unit) for unit, rest in by_second.get(word.lemma, ()) if not rest)
 
     def _candidate(self, words: Sequence[Word], places: tuple[int, ...], units: Sequence[int]) -> Candidate:
         tags = {tag for place in places for tag in _PARTS_OF_SPEECH.get(words[place].part_of_speech, ())}
@@ -103,3 +107,8 @@ class CandidateFinder:
             and first.part_of_speech in ("NOUN", "VERB", "ADJ")
         )
         return Candidate(places, listed, tuple(all_units[unit].part_of_speech in tags for unit in listed), inferred)
+
+
+@lru_cache(maxsize=4096)
+def _respell(*forms: str) -> list[str]:
+    return list(dict.fromkeys([*forms, *(pattern.sub(new, form) for pattern, new in _RESPELLINGS for form in forms)]))

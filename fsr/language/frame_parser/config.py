@@ -19,7 +19,7 @@ class Thresholds(Settings):
 
 
 class ParserConfig(Settings):
-    encoder: EncoderConfig  # of the BERT family
+    encoder: EncoderConfig
     adapter_rank: int = Field(default=48, gt=0)
     width: int = Field(default=256, gt=0, multiple_of=2)
     dropout: float = Field(default=0.2, ge=0, lt=1)

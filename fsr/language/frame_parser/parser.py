@@ -14,7 +14,7 @@ from fsr.language.frame_parser.targets import Target, TargetChooser
 from fsr.types import Role, Word
 
 # Sentences are batched by length: a batch ends at this many words, or when it would be mostly padding.
-BATCH_WORDS = 600
+BATCH_WORDS = 250
 PADDING_ALLOWANCE = 60
 SPANS_A_ROLE = 3
 
