@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,6 +30,8 @@ class OneLineParser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     terminal.show_progress_messages()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a story may hold characters that the terminal's encoding lacks
     try:
         return int(arguments.run(arguments))
     except FSRError as error:

@@ -63,7 +63,7 @@ class Reader:
 
 
 class Reading:
-    """One story, with the analyses made so far. Nothing of the story outlives this object."""
+    """One story, with the analyses made so far."""
 
     def __init__(self, story: str, network: Network, annotator: Annotator) -> None:
         self.story = story

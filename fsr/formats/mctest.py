@@ -1,5 +1,6 @@
 """MCTest's files: a story and its four questions on each line of a .tsv, and the keys in the .ans beside it."""
 
+import csv
 import re
 from pathlib import Path
 
@@ -10,21 +11,27 @@ from fsr.types import Item, Question
 QUESTIONS, LETTERS = 4, "ABCD"
 _FIELDS_A_QUESTION = 1 + len(LETTERS)
 _FIELDS = 3 + QUESTIONS * _FIELDS_A_QUESTION
+_QUESTION = re.compile(r"\s*(?:one|multiple):(.*)", re.IGNORECASE)
+# MCTest's own quotation marks are plain text. A spreadsheet that saves it again wraps such fields, and doubles them.
+_SPREADSHEET_QUOTING = re.compile(r'^"|\t"[^"\t]*(""[^"\t]*)+"(\t|$)')
 
 
 def read_mctest(path: Path) -> list[Item]:
     lines = numbered_lines(path)
     keys = _read_keys(path.with_suffix(".ans"), stories=len(lines))
+    quoted = any(_SPREADSHEET_QUOTING.search(line) for _, line in lines)
     items = []
     for row, (number, line) in enumerate(lines):
-        fields = line.rstrip("\t").split("\t")
+        fields = next(csv.reader([line.rstrip("\t")], delimiter="\t")) if quoted else line.rstrip("\t").split("\t")
         if len(fields) != _FIELDS:
             raise InputError(f"{path}, line {number}: MCTest has {_FIELDS} tab-separated fields, not {len(fields)}.")
         story_id, _properties, story, *rest = fields
         story = story.replace("\\newline", "\n").replace("\\tab", "\t")
         for index in range(QUESTIONS):
             text, *options = rest[index * _FIELDS_A_QUESTION : (index + 1) * _FIELDS_A_QUESTION]
-            question = Question(re.sub(r"^(one|multiple):", "", text).strip(), tuple(options))
+            if not (marked := _QUESTION.match(text)):
+                raise InputError(f'{path}, line {number}: question {index + 1} lacks MCTest\'s "one:" or "multiple:".')
+            question = Question(marked[1].strip(), tuple(options))
             items.append(Item(story, question, keys[row][index] if keys else None, f"{story_id}.{index}"))
     return items
 

@@ -18,7 +18,7 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from fsr import hub
-from fsr.errors import CheckpointError, first_line
+from fsr.errors import CheckpointError, DownloadError, first_line
 from fsr.model.config import Settings, describe_invalid
 from fsr.paths import ASSETS, write_atomically
 
@@ -35,7 +35,10 @@ def find_folder(model: str | os.PathLike[str], shipped: Sequence[str]) -> Path:
     if (folder := Path(model).expanduser()).is_dir():
         return folder
     if isinstance(model, str) and hub.is_repository_id(model):
-        return hub.download(model, revision=None, files=[CONFIG_FILE, WEIGHTS_FILE])
+        try:
+            return hub.download(model, revision=None, files=[CONFIG_FILE, WEIGHTS_FILE])
+        except DownloadError as error:
+            raise DownloadError(f"There is no folder {model}. {error}") from error
     raise CheckpointError(f"There is no model {model}. Give {', '.join(shipped)}, a folder, or a Hub id (USER/NAME).")
 
 

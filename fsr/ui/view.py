@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from spacy.glossary import GLOSSARY
 
 from fsr.reader import Reading
 from fsr.types import Analysis, Evidence, Frame, Result, Word
@@ -43,6 +44,7 @@ def render_answer(reading: Reading, result: Result) -> str:
     question, *options = map(mark_text, texts, reading.analyse(texts))
     return render(
         "answer",
+        glossary=GLOSSARY,
         result=result,
         story=mark_text(reading.story, reading.analyse([reading.story])[0], result.evidence),
         question=question,

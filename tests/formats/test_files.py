@@ -56,3 +56,9 @@ def test_mctest_with_and_without_its_keys(tmp_path):
     write(tmp_path / "mc.ans", "A\tD\tB\tC\nA\tA\tA\tA\n")
     with pytest.raises(InputError, match="keys for 2 stories"):
         read_items(path)
+
+
+@pytest.mark.parametrize("story", ['"Go," said Mo. "Now."', '"""Go,"" said Mo. ""Now."""'])
+def test_mctest_as_published_and_as_a_spreadsheet_saves_it(tmp_path, story):
+    path = write(tmp_path / "mc.tsv", f"s.0\t\t{story}" + "\tone: Who?\tMo\tAl\tBo\tJo" * 4)
+    assert read_items(path)[0].story == '"Go," said Mo. "Now."'
