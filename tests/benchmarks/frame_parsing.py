@@ -7,11 +7,14 @@ import argparse
 import random
 from collections import Counter
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from time import perf_counter
+
+import spacy
 
 from fsr.formats import read_items
 from fsr.language.annotator import Annotator
+from fsr.language.spacy_model import find_spacy_model
 from fsr.language.syntax import load_pipeline, parse_syntax
 from fsr.terminal import one_line
 
@@ -25,17 +28,16 @@ def timed(function, argument):
 
 
 def report_time(annotator, stories):
-    """One story at a time, the two interleaved. spaCy runs without its entity recogniser, as the product runs it."""
-    spacy_times, frame_times = [], []
+    """One story at a time, interleaved: each story's median, then the mean over stories."""
+    peers = {"spaCy as it ships": spacy.load(find_spacy_model()), "spaCy without entities": load_pipeline()}
+    medians = []
     for story, parse in zip(stories, list(parse_syntax(stories)), strict=True):
-        rounds = [(timed(load_pipeline(), story), timed(annotator.find_frames, [parse])) for _ in range(ROUNDS)]
-        spacy_time, frame_time = map(median, zip(*rounds, strict=True))
-        spacy_times.append(spacy_time)
-        frame_times.append(frame_time)
-    spacy_ms, frame_ms = (1000 * sum(times) / len(stories) for times in (spacy_times, frame_times))
-    print(
-        f"A story takes spaCy {spacy_ms:.0f} ms and the frame parser {frame_ms:.0f} ms: {frame_ms / spacy_ms:.1f} times"
-    )
+        calls = [(annotator.find_frames, [parse]), *((peer, story) for peer in peers.values())]
+        rounds = [[timed(*call) for call in calls] for _ in range(ROUNDS)]
+        medians.append(map(median, zip(*rounds, strict=True)))
+    ours, *theirs = (1000 * fmean(times) for times in zip(*medians, strict=True))
+    for name, time in zip(peers, theirs, strict=True):
+        print(f"A story takes the frame parser {ours:.0f} ms and {name} {time:.0f} ms: {ours / time:.2f} times")
 
 
 def report_coverage(analyses):

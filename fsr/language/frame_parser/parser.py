@@ -15,7 +15,7 @@ from fsr.types import Role, Word
 
 # Sentences are batched by length: a batch ends at this many words, or when it would be mostly padding.
 BATCH_WORDS = 250
-PADDING_ALLOWANCE = 60
+PADDING_ALLOWANCE = 100
 SPANS_A_ROLE = 3
 
 
