@@ -104,6 +104,7 @@ class FrameAttention:
     lexical_unit: str
     lexical_units: tuple[Weight, ...]
     related_frames: tuple[Weight, ...]
+    inferred: bool
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,7 @@ class FramePath:
     frames: tuple[str, ...]
     relations: tuple[str, ...]
     score: float
+    inferred: bool  # whether the frame at either end is
 
 
 @dataclass(frozen=True)

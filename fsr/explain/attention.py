@@ -26,9 +26,8 @@ def name_weights(
             related = (
                 () if represented.frame_weights is None else _strongest(represented.frame_weights[row], lexicon.frames)
             )
-            entries.append(
-                FrameAttention(unit.frame, unit.name, _strongest(represented.unit_weights[row], members), related)
-            )
+            others = _strongest(represented.unit_weights[row], members)
+            entries.append(FrameAttention(unit.frame, unit.name, others, related, unit.inferred))
     return tuple(entries)
 
 

@@ -38,6 +38,7 @@ def find_paths(
                         frames=frames,
                         relations=tuple(lexicon.links[one][other] for one, other in pairwise(frames)),
                         score=score,
+                        inferred=source.inferred or in_story[name].inferred,
                     )
                 )
     return tuple(sorted(paths, key=lambda path: -path.score))

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from spacy.glossary import GLOSSARY
 
 from fsr.reader import Reading
-from fsr.types import Analysis, Evidence, Frame, Result, Word
+from fsr.types import Analysis, Evidence, Frame, FramePath, Result, Word
 
 MAX_LINKS = 3
 _TEMPLATES = Environment(
@@ -35,6 +35,13 @@ class MarkedText:
     frames: Sequence[Frame]
 
 
+@dataclass(frozen=True)
+class Link:
+    source: str
+    in_story: str
+    path: FramePath
+
+
 def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html.jinja").render(values)
 
@@ -50,8 +57,20 @@ def render_answer(reading: Reading, result: Result) -> str:
         question=question,
         options=options,
         attention={(each.frame, each.lexical_unit): each for each in result.frame_attention},
-        links=[path for path in result.frame_paths if path.option in (None, result.choice)][:MAX_LINKS],
+        links=choose_links(reading.story, result),
     )
+
+
+def choose_links(story: str, result: Result) -> list[Link]:
+    """The best paths from the question and the chosen option, each route once, and none from a word to itself."""
+    links: dict[tuple[str, ...], Link] = {}
+    for path in result.frame_paths:
+        if path.option in (None, result.choice):
+            text = result.question if path.option is None else result.options[path.option].text
+            link = Link(text[path.source.start : path.source.end], story[path.story.start : path.story.end], path)
+            if link.source.casefold() != link.in_story.casefold():
+                links.setdefault(path.frames, link)
+    return list(links.values())[:MAX_LINKS]
 
 
 def mark_text(text: str, analysis: Analysis, evidence: Sequence[Evidence] = ()) -> MarkedText:

@@ -56,6 +56,7 @@ def test_answer_frame_and_ancestors(page):
     assert story.text_content() == STORY
     expect(story.locator("mark").first).to_have_text("Katie bought some chocolate cookies.")
 
+    expect(page.locator(".links")).to_contain_text("“buy” and “bought”")
     story.get_by_text("bought", exact=True).click()
     expect(inspector.get_by_role("link")).to_have_text("Commerce buy")
     expect(inspector.locator("dt, dd")).to_have_text(["Buyer", "Katie", "Goods", "some chocolate cookies"])

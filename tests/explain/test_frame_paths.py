@@ -20,6 +20,12 @@ def test_a_hub_tells_less_than_a_longer_path():
     assert paths[1].frames == ("Choosing", "Intentionally_act", "Accomplishment")
 
 
+def test_a_path_may_end_at_an_alternative_and_says_what_is_inferred():
+    story = Analysis((), (), (Frame("Weapon", 0, 1, "", inferred=True, alternatives=("Food",)),))
+    best = find_paths(load_lexicon(), story, evoking("Food"), [], [])[0]
+    assert (best.frames, best.inferred) == (("Food",), True)
+
+
 def test_a_repeated_frame_is_met_in_the_evidence():
     [path] = find_paths(load_lexicon(), evoking("Food", "Food", "Food"), evoking("Food"), [], [Evidence(1, 2, 0.9)])
     assert (path.frames, path.story, path.score) == (("Food",), Span(1, 2), 1)
