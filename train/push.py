@@ -1,5 +1,6 @@
 """Send a checkpoint to the Hugging Face Hub: `python -m train.push FOLDER USER/NAME`."""
 
+import json
 import shlex
 import sys
 from http import HTTPStatus
@@ -18,21 +19,22 @@ from train.report import CARD_FILE, RESULTS_FILE
 FILES = (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
 
 
-def check_can_push(repository: str, encoder: EncoderConfig | None = None) -> None:
+def check_can_push(repository: str, encoder: EncoderConfig) -> None:
     """All that can be known to fail before training starts."""
     if not hub.is_repository_id(repository):
         raise PushError(f"{repository} is not a Hub id. Write it as USER/NAME.")
     if get_token() is None:
         raise PushError("Pushing needs a Hugging Face token that can write. Run `hf auth login`, or set HF_TOKEN.")
-    if encoder is not None and Path(encoder.name).is_dir():
+    if Path(encoder.name).is_dir():
         raise PushError(f"Nobody else could load the encoder from the folder {encoder.name}. Train with its Hub id.")
 
 
 def push(folder: Path, repository: str, *, public: bool) -> str:
     """Upload the weights, config, card and results in one commit, and return the commit's address."""
-    check_can_push(repository)
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise PushError(f"{folder} is not the output of a training run: it has no {missing[0]}.")
+    recipe = json.loads((folder / RESULTS_FILE).read_bytes())["recipe"]
+    check_can_push(repository, EncoderConfig(**recipe["model"]["encoder"]))
     api = HfApi()
     try:
         try:

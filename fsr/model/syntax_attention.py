@@ -24,5 +24,4 @@ class SyntaxAttention(nn.Module):
         projected = self.query_key_value(self.narrow(states)).unflatten(-1, (3, self.heads, -1))
         query, key, value = projected.permute(2, 0, 3, 1, 4)
         attended = scaled_dot_product_attention(query, key, value, attn_mask=ancestor_mask[:, None])
-        change: Tensor = self.widen(gelu(self.feed_forward(attended.transpose(1, 2).flatten(2))))
-        return states + change
+        return states + self.widen(gelu(self.feed_forward(attended.transpose(1, 2).flatten(2))))
