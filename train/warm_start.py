@@ -13,7 +13,6 @@ from torch.nn.utils.rnn import pad_sequence
 from fsr.model.batch import Pieces
 from fsr.model.choice_head import pool_options
 from fsr.model.networks import Network
-from fsr.model.packing import FIRST_OPTION
 from train.examples import KeyedExample
 from train.states import StateCache
 
@@ -23,7 +22,7 @@ def warm_start(network: Network, examples: Sequence[KeyedExample], cache: StateC
     pooled, moments = [], []
     for example in examples:
         states = cache.load(example.windows)
-        means, _ = pool_options(states, Pieces.pad(example.windows).parts, len(example.analyses) - FIRST_OPTION)
+        means, _ = pool_options(states, Pieces.pad(example.windows).parts, example.option_count)
         pooled.append(means.sum(dim=0))
         pieces = states[0, : len(example.windows[0])]
         moments.append(torch.stack([pieces.mean(dim=0), pieces.square().mean(dim=0)]))

@@ -51,6 +51,7 @@ class Lexicon:
         for key, is_rare in (("inferred", False), ("inferred_rare", True)):
             self.units += [LexicalUnit(unit, name, True, is_rare) for name in frames for unit in frames[name][key]]
         self.unit_index = {(unit.frame, unit.name): index for index, unit in enumerate(self.units)}
+        self.frame_of_unit = [self.frame_index[unit.frame] for unit in self.units]
         self.units_of_frame = {name: [self.unit_index[name, unit] for unit in frames[name]["units"]] for name in frames}
         self.roles: dict[str, dict[str, str]] = {name: frame["roles"] for name, frame in frames.items()}
         role_names = sorted({role for roles in self.roles.values() for role in roles})

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from fsr.language.lexicon import TARGET, Lexicon
-from fsr.model.packing import PADDING, Window
+from fsr.model.packing import FIRST_OPTION, PADDING, Window
 from fsr.model.padding import Tensors, pad_indices
 from fsr.types import Analysis, Frame, Role, Span, Word
 
@@ -21,6 +21,10 @@ class Example:
 
     windows: Sequence[Window]
     analyses: Sequence[Analysis]
+
+    @property
+    def option_count(self) -> int:
+        return len(self.analyses) - FIRST_OPTION
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     in_span = torch.zeros(len(rows), length, span_units.shape[1], dtype=torch.bool)
     for row, covered in enumerate(in_spans):
         in_span[row, : covered.shape[0], : covered.shape[1]] = covered
-    option_counts = torch.tensor([len(example.analyses) - 2 for example in examples])
+    option_counts = torch.tensor([example.option_count for example in examples])
     return Batch(
         pieces=pieces,
         question_of_window=torch.tensor([index for index, each in enumerate(examples) for _ in each.windows]),

@@ -57,7 +57,7 @@ class FrameBranch(nn.Module):
         buffers = {
             "unit_pieces": spell([unit.lemma for unit in lexicon.units]),
             "role_pieces": spell([name.replace("_", " ").lower() for name in lexicon.role_index]),
-            "frame_of_unit": torch.tensor([lexicon.frame_index[unit.frame] for unit in lexicon.units]),
+            "frame_of_unit": torch.tensor(lexicon.frame_of_unit),
             "units_of_frame": pad_indices([lexicon.units_of_frame[name] for name in lexicon.frames]),
             "is_related": is_related,
             "settled_units": None,

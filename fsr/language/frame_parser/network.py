@@ -57,7 +57,7 @@ class ParserNetwork(nn.Module):
         self.to_word = nn.Linear(wide, width)
         self.to_context = nn.Linear(2 * wide, width)
         self.roles = RoleHead(lexicon, width=width, dropout=config.dropout)
-        frames = [lexicon.frame_index[unit.frame] for unit in lexicon.units[: lexicon.listed_units]]
+        frames = lexicon.frame_of_unit[: lexicon.listed_units]
         self.register_buffer("frame_of_unit", torch.tensor(frames), persistent=False)
 
     def train(self, mode: bool = True) -> "ParserNetwork":
