@@ -7,19 +7,21 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from io import TextIOWrapper
-from itertools import groupby
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import fsr
 from fsr import limits, terminal
+from fsr.answer_sheet import Answered, answer_items
 from fsr.errors import FSRError, InputError
-from fsr.formats import read_items
-from fsr.formats.text import read_text
+from fsr.formats import DOCUMENTS, TABLES, read_sheet
+from fsr.formats.documents import read_document
+from fsr.formats.exports import EXPORTS
+from fsr.marking import score_by_task
 from fsr.paths import write_atomically
-from fsr.scoring import Accuracy
-from fsr.types import Question
+from fsr.types import Item, Question
 
 
 class OneLineParser(argparse.ArgumentParser):
@@ -55,18 +57,34 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     serve.add_argument("--port", type=int, help="default: the first free one from 7860")
     serve.add_argument("--open", action="store_true", help="open the page in a browser")
+    serve.add_argument("--also", action="append", metavar="MODEL", help="another model that visitors may choose")
     serve.set_defaults(run=_serve)
 
-    ask = commands.add_parser("ask", parents=[printing], help="answer one question")
-    ask.add_argument("story", type=Path, metavar="STORY_FILE", help="a text file")
+    reading = OneLineParser(add_help=False, parents=[printing])
+    reading.add_argument(
+        "--read-all", action="store_true", help="read all of a long story, not only its likeliest parts"
+    )
+
+    ask = commands.add_parser("ask", parents=[reading], help="answer one question")
+    ask.add_argument("story", type=Path, metavar="STORY_FILE", help="a text, Word or PDF file")
     ask.add_argument("question")
-    ask.add_argument("-o", "--option", action="append", default=[], help="give it once for each option")
+    ask.add_argument(
+        "-o", "--option", action="append", default=[], help="once for each option; none for an open question"
+    )
     ask.set_defaults(run=_ask)
 
-    answer = commands.add_parser("answer", parents=[printing], help="answer files, and score them if they have a key")
-    answer.add_argument("files", type=Path, nargs="+", metavar="FILE", help="JSON Lines (.jsonl) or MCTest (.tsv)")
-    answer.add_argument("--out", type=Path, metavar="FILE", help="also write the results to a .jsonl or .json file")
+    answer = commands.add_parser("answer", parents=[reading], help="answer files, and score them if they have a key")
+    answer.add_argument("files", type=Path, nargs="+", metavar="FILE", help=", ".join(DOCUMENTS + TABLES))
+    answer.add_argument("--story", type=Path, metavar="FILE", help="the story, for questions that come without one")
+    answer.add_argument("--check", action="store_true", help="flag doubtful keys and weak questions")
+    answer.add_argument("--out", type=Path, metavar="FILE", help=f"also write the results: {', '.join(EXPORTS)}")
     answer.set_defaults(run=_answer)
+
+    deploy = commands.add_parser("deploy", parents=[model], help="upload the app to a Hugging Face Space")
+    deploy.add_argument("space", metavar="USER/SPACE")
+    deploy.add_argument("--hardware", choices=["zero-gpu", "cpu"], default="zero-gpu", help="cpu needs a paid plan")
+    deploy.add_argument("--public", action="store_true", help="let anyone see it")
+    deploy.set_defaults(run=_deploy)
 
     parse = commands.add_parser("parse", parents=[printing], help="show a text's frames and ancestors")
     parse.add_argument("text")
@@ -76,72 +94,80 @@ def _parser() -> argparse.ArgumentParser:
 
 def _serve(arguments: argparse.Namespace) -> int:
     from fsr.ui.page import build_page, launch
+    from fsr.ui.service import Service
 
-    page = build_page(fsr.Reader.from_pretrained(arguments.model))
+    page = build_page(Service.offering(arguments.model, arguments.also))
     launch(page, host=arguments.host, port=arguments.port, open_browser=arguments.open)
     return 0
 
 
 def _ask(arguments: argparse.Namespace) -> int:
-    story, question = read_text(arguments.story), Question(arguments.question, arguments.option)
-    limits.check_story(story)
-    limits.check_question(question)
-    result = fsr.Reader.from_pretrained(arguments.model).about(story).ask(question)
-    print(json.dumps(result.to_dict()) if arguments.json else terminal.format_result(story, result))
+    item = Item(read_document(arguments.story), Question(arguments.question, arguments.option))
+    limits.check_item(item)
+    result = (
+        fsr.Reader.from_pretrained(arguments.model).about(item.story, read_all=arguments.read_all).ask(item.question)
+    )
+    print(json.dumps(result.to_dict()) if arguments.json else terminal.format_answer(Answered(item, result)))
     return 0
 
 
 def _answer(arguments: argparse.Namespace) -> int:
     """A question that is refused gets an "error" row, and the others are still answered."""
-    files = [(path, read_items(path)) for path in arguments.files]
+    story = read_document(arguments.story) if arguments.story else ""
+    files = [(path, _read_questions(path, story)) for path in arguments.files]
     if arguments.out:
-        _check_output(arguments.out, arguments.files)
-    reader = fsr.Reader.from_pretrained(arguments.model)
-    rows: list[dict[str, Any]] = []
+        _check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
+    about = partial(fsr.Reader.from_pretrained(arguments.model).about, read_all=arguments.read_all)
+    kept: list[Answered] = []
     status = 0
     try:
         for path, items in files:
-            marks = []
-            for story, numbered in groupby(enumerate(items, start=1), key=lambda pair: pair[1].story):
-                reading = None
-                for number, item in numbered:
-                    row: dict[str, Any] = {} if item.id is None else {"id": item.id}
-                    try:
-                        reading = reading or reader.about(story)
-                        result = reading.ask(item.question)
-                    except InputError as error:
-                        status = terminal.fail(InputError(f"{path}, question {number}: {error}"))
-                        row |= {"question": item.question.text, "answer": None, "error": str(error)}
-                    else:
-                        row |= result.to_dict()
-                        if not arguments.json:
-                            print(terminal.format_result(story, result), end="\n\n", flush=True)
-                    if item.key is not None:
-                        row["correct"] = row["answer"] == item.question.options[item.key]
-                        marks.append(row["correct"])
-                    if arguments.json:
-                        print(json.dumps(row), flush=True)
-                    rows.append(row)
-            if marks:
-                print(f"{path}: {Accuracy(sum(marks), len(marks))}", file=sys.stderr if arguments.json else sys.stdout)
+            marked = []
+            answers = filter(None, answer_items(about, items, check=arguments.check))
+            for place, answered in enumerate(answers, start=1):
+                if answered.error:
+                    status = terminal.fail(
+                        InputError(f"{path}, question {answered.item.number or place}: {answered.error}")
+                    )
+                if arguments.json:
+                    print(json.dumps(answered.to_dict()), flush=True)
+                elif answered.result:
+                    print(terminal.format_answer(answered), end="\n\n", flush=True)
+                marked += [(answered.item, mark)] if (mark := answered.mark) else []
+                kept += [answered] if arguments.out else []
+            for score in score_by_task(marked):
+                print(f"{path}: {score}", file=sys.stderr if arguments.json else sys.stdout)
     finally:
-        if arguments.out and rows:  # an interrupted run keeps what it has answered
-            _write_rows(arguments.out, rows)
+        if kept:  # an interrupted run keeps what it has answered
+            write_atomically(arguments.out, EXPORTS[arguments.out.suffix.lower()](kept).encode(errors="replace"))
     return status
 
 
+def _read_questions(path: Path, story: str) -> list[Item]:
+    sheet = read_sheet(path, story)
+    if not sheet.items:
+        raise InputError(f"{path} holds no questions.")
+    if not any(item.story.strip() or item.problem for item in sheet.items):
+        raise InputError(f"{path} holds no story. Put it above the questions, or give it with --story.")
+    for note in sheet.notes:
+        print(terminal.one_line(f"{path}: {note}"), file=sys.stderr)
+    return sheet.items
+
+
 def _check_output(path: Path, inputs: Sequence[Path]) -> None:
-    if path.suffix.lower() not in (".jsonl", ".json"):
-        raise InputError(f"--out writes .jsonl or .json, not {path.name}.")
+    if path.suffix.lower() not in EXPORTS:
+        raise InputError(f"--out writes {', '.join(EXPORTS)}, not {path.name}.")
     if path.exists() and any(path.samefile(given) for given in inputs):
         raise InputError(f"--out would overwrite the input file {path}.")
     if path.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"Cannot write {path}: its folder is missing or read-only, or it is a folder itself.")
 
 
-def _write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
-    text = json.dumps(rows, indent=2) if path.suffix.lower() == ".json" else "\n".join(map(json.dumps, rows))
-    write_atomically(path, f"{text}\n".encode())
+def _deploy(arguments: argparse.Namespace) -> int:
+    from fsr.deploy import deploy
+
+    print(deploy(arguments.space, model=arguments.model, hardware=arguments.hardware, public=arguments.public))
+    return 0
 
 
 def _parse(arguments: argparse.Namespace) -> int:

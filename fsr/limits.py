@@ -3,37 +3,60 @@
 from collections.abc import Sequence
 
 from fsr.errors import InputError, LimitError
-from fsr.types import Question
+from fsr.language.english import check_english
+from fsr.types import Item, Question
 
 MAX_STORY_CHARACTERS = 200_000
 MAX_QUESTION_CHARACTERS = 1_000
 MIN_OPTIONS, MAX_OPTIONS = 2, 10
+MAX_QUESTIONS_A_REQUEST, MAX_WORKSHEET_CHARACTERS = 200, 400_000
+MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES = 10_000_000, 50_000_000
 
 
 def check_story(story: object) -> None:
     _check_text(story, "The story", MAX_STORY_CHARACTERS)
+    check_english(str(story), "The story")
 
 
 def check_question(question: Question) -> None:
     _check_text(question.text, "The question", MAX_QUESTION_CHARACTERS)
+    check_english(question.text, "The question")
     options = question.options
     if isinstance(options, str) or not isinstance(options, Sequence):
         raise InputError("The options must be a list of texts.")
-    if not options:
-        raise InputError(f"The question has no options. Give {MIN_OPTIONS} to {MAX_OPTIONS} to choose from.")
-    if len(options) < MIN_OPTIONS:
-        raise InputError(f"The question has a single option. Give {MIN_OPTIONS} to {MAX_OPTIONS} to choose from.")
+    if 0 < len(options) < MIN_OPTIONS:
+        raise InputError(
+            f"The question has a single option. Give {MIN_OPTIONS} to {MAX_OPTIONS}, or none for an open question."
+        )
     if len(options) > MAX_OPTIONS:
         raise LimitError(f"The question has {len(options)} options; the limit is {MAX_OPTIONS}.")
     for number, option in enumerate(options, start=1):
         _check_text(option, f"Option {number}", MAX_QUESTION_CHARACTERS)
 
 
+def check_item(item: Item) -> None:
+    if item.problem:
+        raise InputError(item.problem)
+    check_story(item.story)
+    check_question(item.question)
+
+
+def check_question_count(count: int) -> None:
+    if count > MAX_QUESTIONS_A_REQUEST:
+        raise LimitError(
+            f"There are {count:,} questions; the page's limit is {MAX_QUESTIONS_A_REQUEST}. `fsr answer` has none."
+        )
+
+
+def check_length(text: str, name: str, limit: int) -> None:
+    if len(text) > limit:
+        raise LimitError(f"{name} has {len(text):,} characters; the limit is {limit:,}.")
+
+
 def _check_text(text: object, name: str, limit: int) -> None:
     if not isinstance(text, str):
         raise InputError(f"{name} must be text, not {type(text).__name__}.")
-    if len(text) > limit:
-        raise LimitError(f"{name} has {len(text):,} characters; the limit is {limit:,}.")
+    check_length(text, name, limit)
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise InputError(f"{name} is empty.")
     try:

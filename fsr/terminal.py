@@ -3,9 +3,9 @@
 import logging
 import re
 import sys
-from string import ascii_uppercase
 
-from fsr.types import Analysis, Result
+from fsr.answer_sheet import Answered
+from fsr.types import Analysis
 
 
 def fail(error: Exception) -> int:
@@ -19,16 +19,23 @@ def one_line(text: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
 
 
-def format_result(story: str, result: Result) -> str:
-    lines = [one_line(result.question)]
+def format_answer(answered: Answered) -> str:
+    item, result = answered.item, answered.result
+    assert result is not None
+    lines = [one_line(f"{item.number}. {result.question}" if item.number else result.question)]
     for index, option in enumerate(result.options):
         mark = ">" if index == result.choice else " "
-        lines.append(f"{mark} {ascii_uppercase[index]}. {option.probability:6.1%}  {one_line(option.text)}")
+        lines.append(f"{mark} {item.letter(index)}. {option.probability:6.1%}  {one_line(option.text)}")
+    if result.span is not None:
+        lines.append(f"> {result.confidence:6.1%}  {one_line(result.answer or '')}")
     if result.tied:
-        lines.append(f"A tie between {' and '.join(ascii_uppercase[index] for index in result.tied)}.")
-    elif result.unsure:
-        lines.append("Not sure.")
-    lines += [f"Evidence: {one_line(story[found.start : found.end])}" for found in result.evidence]
+        lines.append(f"A tie between {' and '.join(map(item.letter, result.tied))}.")
+    elif result.remark:
+        lines.append(result.remark)
+    lines += [f"Evidence: {one_line(item.story[found.start : found.end])}" for found in result.evidence]
+    if (share := result.share_read(item.story)) < 1:
+        lines.append(f"Read the most promising {share:.0%} of the story. Add --read-all to read all of it.")
+    lines += [f"Check: {flag.message}" for flag in answered.flags or ()]
     return "\n".join(lines)
 
 

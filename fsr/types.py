@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
+
+# An answer with less confidence than this is marked as unsure.
+SURE = 0.7
 
 
 class _AsJson:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and the HTTP API returns."""
-        return json.loads(json.dumps(self, default=asdict))
+        return json.loads(json.dumps(self, default=vars))
 
 
 @dataclass(frozen=True)
@@ -69,17 +72,49 @@ class Question:
 
 @dataclass(frozen=True)
 class Item:
-    """A question as a file gives it. `key` is the index of the right option, where the file has one."""
+    """A question as a file gives it.
+
+    `key` is the index of the right option. `answers` are the accepted texts of an open question, and empty where the
+    story has none. Both are None where the file doesn't say.
+    """
 
     story: str
     question: Question
     key: int | None = None
     id: str | int | None = None
+    answers: tuple[str, ...] | None = None
+    answer_start: int | None = None  # of the first answer
+    kind: str | None = None  # a data set's own class of question
+    source: str | None = None  # the article or tale that the story is part of
+    number: str | None = None  # as a worksheet has it, like `letters`
+    letters: tuple[str, ...] = ()
+    problem: str | None = None  # why it cannot be answered
+
+    def letter(self, option: int) -> str:
+        return self.letters[option] if option < len(self.letters) else chr(ord("A") + option)
+
+    @property
+    def key_text(self) -> str:
+        """The key as a worksheet would give it, or nothing."""
+        if self.key is not None:
+            return self.letter(self.key)
+        return "" if self.answers is None else next(iter(self.answers), "not stated")
 
 
 @dataclass(frozen=True)
 class Option:
     text: str
+    probability: float
+    plausibility: float | None = None  # that it is right, judged on its own; None where it names other options
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A runner-up among an open question's spans."""
+
+    text: str
+    start: int
+    end: int
     probability: float
 
 
@@ -120,19 +155,39 @@ class FramePath:
     inferred: bool  # whether the frame at either end is
 
 
-@dataclass(frozen=True)
+# "not stated" is said only of a story that was read whole, and "not found" of one that was read in part.
+Status = Literal["answered", "implied", "not stated", "not found"]
+_NO_SPAN = {
+    "implied": "Not stated in so many words.",
+    "not stated": "The story doesn't say.",
+    "not found": "Not found in the parts that were read.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result(_AsJson):
     """`tied` lists the options that share the top probability, and is empty when one option wins."""
 
     question: str
     answer: str | None
     confidence: float
-    choice: int | None
-    options: tuple[Option, ...]
-    span: Span | None
-    evidence: tuple[Evidence, ...]
+    choice: int | None = None
+    options: tuple[Option, ...] = ()
+    span: Span | None = None
+    evidence: tuple[Evidence, ...] = ()
     unsure: bool
-    read: tuple[Span, ...]
-    tied: tuple[int, ...]
-    frame_paths: tuple[FramePath, ...]
-    frame_attention: tuple[FrameAttention, ...]
+    read: tuple[Span, ...] = ()
+    status: Status = "answered"
+    alternatives: tuple[Alternative, ...] = ()
+    tied: tuple[int, ...] = ()
+    frame_paths: tuple[FramePath, ...] = ()
+    frame_attention: tuple[FrameAttention, ...] = ()
+
+    @property
+    def remark(self) -> str:
+        """What a person should be told beside the answer, or in its place."""
+        doubt = "A tie." if self.tied else "Not sure." if self.unsure else ""
+        return f"{_NO_SPAN.get(self.status, '')} {doubt}".strip()
+
+    def share_read(self, story: str) -> float:
+        return sum(part.end - part.start for part in self.read) / len(story)

@@ -3,17 +3,20 @@
 import json
 import logging
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 import torch
+from huggingface_hub import HfApi
 from hypothesis import settings
-from transformers import AutoTokenizer, BertConfig, BertModel, T5Config, T5EncoderModel
 
 from fsr import Reader, hub
 from fsr.language.annotator import Annotator
 from fsr.language.spacy_model import find_spacy_model
-from fsr.model.encoders import ENCODER_FILES
+from fsr.model.encoders.pretrained import ENCODER_FILES
+from tests.hub_stand_in import HubHandler
+from tests.serving import serve_in_thread
 from train.recipe import load_recipe
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -28,7 +31,7 @@ def private_cache(tmp_path_factory):
             patch.setenv("FSR_SPACY_MODEL", str(model))
         patch.setenv("FSR_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("ACCELERATE_USE_CPU", "1")
-        for name in {"FSR_MODEL", "FSR_FRAME_PARSER"} & set(os.environ):
+        for name in {"FSR_MODEL", "FSR_MODELS", "FSR_FRAME_PARSER", "FSR_PRECISION"} & set(os.environ):
             patch.delenv(name)
         yield
 
@@ -41,7 +44,20 @@ def no_stale_log_handlers():
         logging.getLogger(name).handlers.clear()
 
 
+@pytest.fixture
+def stand_in(monkeypatch):
+    """The Hub on loopback, to which every upload goes."""
+    handler = type("Handler", (HubHandler,), {"repositories": {}})
+    with serve_in_thread(handler) as handler.address:
+        monkeypatch.setenv("HF_TOKEN", "hf_stand_in")
+        for module in ("train.push", "fsr.deploy"):
+            monkeypatch.setattr(f"{module}.HfApi", partial(HfApi, endpoint=handler.address))
+        yield handler
+
+
 def save_tiny(folder, recipe, build):
+    from transformers import AutoTokenizer
+
     encoder = load_recipe(recipe, []).model.encoder
     tokenizer = AutoTokenizer.from_pretrained(
         hub.download(encoder.name, revision=encoder.revision, files=ENCODER_FILES)
@@ -54,6 +70,8 @@ def save_tiny(folder, recipe, build):
 
 @pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
+    from transformers import T5Config, T5EncoderModel
+
     shape = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 4, "feed_forward_proj": "gated-gelu"}
     return save_tiny(
         tmp_path_factory.mktemp("t5"), "base", lambda size: T5EncoderModel(T5Config(vocab_size=size, **shape))
@@ -62,6 +80,8 @@ def tiny_t5(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory):
+    from transformers import BertConfig, BertModel
+
     shape = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4}
     return save_tiny(
         tmp_path_factory.mktemp("bert"), "frame-parser", lambda size: BertModel(BertConfig(vocab_size=size, **shape))

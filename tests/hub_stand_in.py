@@ -1,4 +1,4 @@
-"""As much of the Hugging Face Hub as the real client needs to push and download a model."""
+"""As much of the Hugging Face Hub as the real client needs to push and download a model, or deploy a Space."""
 
 import base64
 import hashlib
@@ -14,6 +14,7 @@ class Repository:
     private: bool = False
     files: dict = field(default_factory=dict)
     commits: int = 0
+    settings: dict = field(default_factory=dict)
 
     @property
     def sha(self):
@@ -34,9 +35,13 @@ class HubHandler(BaseHTTPRequestHandler):
             asked = json.loads(body)
             name = f"{asked['organization']}/{asked['name']}"
             status = 409 if name in self.repositories else 200
-            self.repositories.setdefault(name, Repository(private=asked.get("visibility") == "private"))
+            self.repositories.setdefault(name, Repository(private=asked.get("visibility") == "private", settings=asked))
             return self.reply({"url": f"http://{self.headers['Host']}/{name}"}, status)
-        name, action = re.match(r"/api/models/([^/]+/[^/]+)/(\w+)/", self.path).groups()
+        name, action = re.match(r"/api/(?:models|spaces)/([^/]+/[^/]+)/(\w+)", self.path).groups()
+        if action == "variables":
+            variable = json.loads(body)
+            self.repositories[name].settings[variable["key"]] = variable["value"]
+            return self.reply({})
         if action == "preupload":
             files = json.loads(body)["files"]
             return self.reply(
@@ -48,13 +53,15 @@ class HubHandler(BaseHTTPRequestHandler):
         for line in map(json.loads, body.splitlines()):
             if line["key"] == "file":
                 repository.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+            elif line["key"] == "deletedFile":
+                del repository.files[line["value"]["path"]]
         repository.commits += 1
         url = f"http://{self.headers['Host']}/{name}/commit/{repository.sha}"
         return self.reply({"commitUrl": url, "commitOid": repository.sha})
 
     def do_GET(self):
         route = re.fullmatch(
-            r"(?:/api/models)?/([^/]+/[^/]+)/(revision|tree|resolve)/\w+/?(.*)", urlsplit(self.path).path
+            r"(?:/api/models|/api/spaces)?/([^/]+/[^/]+)/(revision|tree|resolve)/\w+/?(.*)", urlsplit(self.path).path
         )
         if route is None or route[1] not in self.repositories:
             return self.reply({"error": "Not found"}, 404)

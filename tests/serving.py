@@ -25,10 +25,10 @@ def serve_in_thread(handler):
 
 
 @contextmanager
-def serve_app(command, environment):
+def serve_app(command, environment, folder=None):
     """Run a command that serves the page, and yield its address."""
     port = free_port()
-    process = subprocess.Popen(command, env=environment | {"GRADIO_SERVER_PORT": str(port)})
+    process = subprocess.Popen(command, env=environment | {"GRADIO_SERVER_PORT": str(port)}, cwd=folder)
     try:
         deadline = time.monotonic() + 300
         while True:

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import subprocess
@@ -19,6 +20,9 @@ def workspace(monkeypatch, tmp_path, reader):
     monkeypatch.setattr(Reader, "from_pretrained", lambda model: reader)
     (tmp_path / "story.txt").write_text(ROW["story"])
     (tmp_path / "empty.txt").touch()
+    (tmp_path / "questions.txt").write_text(
+        "4. What did Mo feed?\na) cat\nb) duck\nANSWER: a\n5. Who fed the duck?\nANSWER: Mo"
+    )
     rows = [ROW | {"id": "a", "answer": "duck"}, ROW | {"options": ["cat"]}, ROW | {"answer": "A"}]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
@@ -44,6 +48,15 @@ def test_answer_scores_and_outlives_a_refused_question(capsys, tmp_path):
     assert (tmp_path / "out.jsonl").read_text() == printed.out
 
 
+def test_a_worksheet_is_answered_checked_and_exported(capsys, tmp_path):
+    assert main(["answer", "questions.txt", "--story", "story.txt", "--check", "--out", "out.csv"]) == 0
+    printed = capsys.readouterr().out
+    assert all(part in printed for part in ("4. What", "> b.", "The key is a, but the model chooses b", "F1 100.0"))
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = [(row["number"], row["answer"], row["correct"]) for row in csv.DictReader(file)]
+    assert rows == [("4", "duck", "no"), ("5", "Mo", "yes")]
+
+
 def test_parse(capsys):
     assert main(["parse", "Katie bought some cookies.", "--json"]) == 0
     parsed = json.loads(capsys.readouterr().out)
@@ -61,7 +74,9 @@ def test_parse(capsys):
         (["ask", "empty.txt", "Who?", "-o", "a", "-o", "b"], "story is empty"),
         (["ask", "absent.txt", "Who?", "-o", "a", "-o", "b"], "Cannot read absent.txt"),
         (ASK[:-2], "single option"),
-        (["answer", "story.txt"], "JSON Lines"),
+        (["answer", "story.txt"], "holds no questions"),
+        (["answer", "questions.txt"], "holds no story"),
+        (["answer", "rows.doc"], "Save it as one of those"),
         (["answer", "rows.jsonl", "--out", "rows.jsonl"], "overwrite the input"),
         (["answer", "rows.jsonl", "--out", "absent/out.jsonl"], "Cannot write"),
         (["parse", " "], "empty"),

@@ -9,6 +9,7 @@ import pytest
 
 from fsr import InputError, LimitError, Question
 from fsr.formats import read_items
+from fsr.marking import mark
 from fsr.paths import ASSETS
 
 MO = "Mo fed the duck."
@@ -17,7 +18,7 @@ MO = "Mo fed the duck."
 @pytest.mark.parametrize("item", read_items(ASSETS / "examples.jsonl"), ids=lambda item: item.id)
 def test_is_right_or_says_not_sure_on_the_pages_examples(reader, item):
     result = reader.ask(item.story, item.question.text, item.question.options)
-    assert result.choice == item.key or result.unsure
+    assert mark(item, result).is_right or result.unsure
 
 
 def test_the_result_is_plain_json_with_exact_offsets(reader):
@@ -72,13 +73,14 @@ def test_explains_the_papers_case_study(reader):
         ("Mo \ud83d", "Who?", ["a", "b"], InputError, "broken character"),
         (MO, "", ["a", "b"], InputError, "question is empty"),
         (MO, "Who?", ["a"], InputError, "single option"),
-        (MO, "Who?", None, InputError, "no options"),
+        ("Había una vez un gato que vivía en una casa.", "Who?", None, InputError, "story does not seem to be in Eng"),
+        (MO, "谁喂了鸭子?", None, InputError, "question does not seem to be in English"),
         (MO, "Who?", "ab", InputError, "list of texts"),
         (MO, "Who?", ["a", " "], InputError, "Option 2 is empty"),
         (MO, "Who?", list("abcdefghijk"), LimitError, "limit is 10"),
         (MO, "why " * 500, ["a", "b"], LimitError, "limit is 1,000"),
         ("a" * 200_001, "Who?", ["a", "b"], LimitError, "limit is 200,000"),
-        ("The rain fell. " * 300, "What fell?", ["a", "b"], LimitError, "limit is 1,024"),
+        (MO, "What fell?", ["x-" * 450, "y-" * 450], LimitError, "limit is 1,024"),
     ],
     ids=lambda value: str(value)[:20].encode("ascii", "replace").decode(),
 )
@@ -90,3 +92,9 @@ def test_bad_input_is_named(reader, story, question, options, error, message):
 def test_importing_loads_nothing_heavy():
     code = "import sys, fsr, fsr.cli; print({'torch', 'spacy', 'gradio', 'train'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_answering_does_not_wait_for_transformers_to_import(reader):
+    code = "import sys, fsr; fsr.Reader.from_pretrained('base').ask('Mo ran.', 'Who?')"
+    code += "; print('transformers' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

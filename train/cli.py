@@ -14,12 +14,13 @@ from fsr.errors import FSRError, InputError
 from fsr.language.frame_parser.checkpoint import save_parser
 from fsr.model.checkpoint import save_checkpoint
 from fsr.model.storage import WEIGHTS_FILE
-from train.choice import ChoiceTrainer
-from train.datasets import load_corpus
+from train.data.datasets import load_corpora
 from train.frame_parser.corpus import load_sentences
 from train.frame_parser.trainer import train_parser
+from train.progress import Progress
 from train.push import check_can_push, push
-from train.recipe import ChoiceRecipe, ParserRecipe, load_recipe
+from train.reader_run import ReaderRun
+from train.recipe import ParserRecipe, ReaderRecipe, load_recipe
 
 logger = logging.getLogger(__name__)
 
@@ -49,36 +50,50 @@ def _train(arguments: argparse.Namespace) -> None:
     if arguments.push_to_hub:
         check_can_push(arguments.push_to_hub, recipe.model.encoder)
     _check_output(output, overwrite=arguments.overwrite)
-    accelerator = Accelerator()
+    accelerator = Accelerator(
+        log_with=recipe.training.trackers or None, project_dir=output.with_name(f"{output.name}-logs")
+    )
     if accelerator.is_main_process:
         terminal.show_progress_messages()
+    accelerator.init_trackers(output.name)
     if isinstance(recipe, ParserRecipe):
-        _train_parser(recipe, arguments.data, output, accelerator)
+        progress = _train_parser(recipe, arguments.data, output, accelerator)
     else:
-        _train_reader(recipe, arguments.data, output, accelerator)
+        progress = _train_reader(recipe, arguments.data, output, accelerator)
+    accelerator.wait_for_everyone()
+    if accelerator.is_main_process:
+        progress.forget()
     accelerator.end_training()
     if accelerator.is_main_process and arguments.push_to_hub:
         logger.info("Pushed: %s", push(output, arguments.push_to_hub, public=arguments.public))
 
 
-def _train_reader(recipe: ChoiceRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> None:
+def _train_reader(recipe: ReaderRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> Progress:
     with accelerator.main_process_first():
-        corpus = load_corpus(data)
-    network, report = ChoiceTrainer(recipe, accelerator).run(corpus)
+        corpora = load_corpora(recipe.data, data)
+    progress = Progress.of_run(recipe, [corpus.train for corpus in corpora], output, accelerator)
+    run = ReaderRun(recipe, corpora, accelerator, progress)
+    network = run.train()
+    if recipe.test:
+        run.test(network)
     if accelerator.is_main_process:
         save_checkpoint(network, output)
-        report.save(output, network.config)
+        run.report.save(output, network.config)
+        run.save_predictions(output)
         logger.info("Saved. Try it with: fsr serve --model %s", output)
+    return progress
 
 
-def _train_parser(recipe: ParserRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> None:
+def _train_parser(recipe: ParserRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> Progress:
     with accelerator.main_process_first():
         splits = load_sentences(data, recipe.exemplars_per_unit)
-    network, report = train_parser(recipe, splits, accelerator)
+    progress = Progress.of_run(recipe, data, output, accelerator)
+    network, report = train_parser(recipe, splits, accelerator, progress)
     if accelerator.is_main_process:
         save_parser(network, output)
         report.save(output, network.config)
         logger.info("Saved. Try it with: FSR_FRAME_PARSER=%s fsr parse TEXT", output)
+    return progress
 
 
 def _check_output(folder: Path, *, overwrite: bool) -> None:

@@ -1,70 +1,122 @@
 """The one training loop, on whatever Accelerate was launched with."""
 
-from collections.abc import Callable, Sequence
+import math
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import torch
 from accelerate import Accelerator
+from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm import tqdm
-from transformers import get_linear_schedule_with_warmup
 
+from train.progress import Progress
 from train.recipe import Schedule
 
 Group = TypeVar("Group")
 WARM_UP_SHARE = 0.1
 
 
-def fit(
-    network: nn.Module,
-    groups: Sequence[Group],
-    *,
-    collate: Callable[[Group], Any],
-    loss: Callable[[nn.Module, Any], Tensor],
-    schedule: Schedule,
-    accelerator: Accelerator,
-    label: str,
-) -> None:
-    """Train `network` in place. Each group is one batch, and the groups are shuffled in every epoch."""
-    trainable = [(name, tensor) for name, tensor in network.named_parameters() if tensor.requires_grad]
+@dataclass(frozen=True)
+class Task(Generic[Group]):
+    """Each group is one batch. With a `score`, the weights of the epoch that scores highest are the ones kept."""
+
+    label: str
+    groups: Sequence[Group]
+    collate: Callable[[Group], Any]
+    loss: Callable[[nn.Module, Any], Tensor]
+    score: Callable[[], float] | None = None
+
+
+def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Accelerator, progress: Progress) -> None:
+    """Train in place. A step's batches and random numbers follow from its number, so a resumed run is exact."""
+    weights = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
+    steps_an_epoch = math.ceil(len(task.groups) / (accelerator.num_processes * schedule.accumulation))
+    steps = min(schedule.epochs * steps_an_epoch, schedule.max_steps or sys.maxsize)
+    rates = [schedule.learning_rate, schedule.encoder_learning_rate]
     optimizer = torch.optim.AdamW(
         [
-            {
-                "params": [tensor for name, tensor in trainable if name.startswith("encoder.") == in_encoder],
-                "lr": schedule.encoder_learning_rate if in_encoder else schedule.learning_rate,
-            }
+            {"params": [tensor for name, tensor in weights.items() if name.startswith("encoder.") == in_encoder]}
             for in_encoder in (False, True)
         ],
         weight_decay=schedule.weight_decay,
     )
-    loader: DataLoader[Any] = DataLoader(
-        groups,  # type: ignore[arg-type]
-        shuffle=True,
-        collate_fn=partial(_collate_only, collate),
-        num_workers=schedule.workers,
-        generator=torch.Generator().manual_seed(schedule.seed),
+    prepared, optimizer = accelerator.prepare(network, optimizer)
+    state = progress.load(task.label) or {"step": 0, "best_score": -math.inf}
+    if state["step"]:
+        network.load_state_dict(state["weights"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+        if accelerator.scaler is not None:
+            accelerator.scaler.load_state_dict(state["scaler"])
+    first, saved_at = state["step"], time.monotonic()
+    batches = _batches(task, schedule, accelerator, steps_an_epoch, first)
+    bar = tqdm(
+        range(first, steps), task.label, steps, initial=first, unit="step", disable=not accelerator.is_main_process
     )
-    prepared, optimizer, loader = accelerator.prepare(network, optimizer, loader)
-    steps = schedule.epochs * len(loader)
-    rates = get_linear_schedule_with_warmup(optimizer, int(WARM_UP_SHARE * steps), steps)
     prepared.train()
-    with tqdm(total=steps, desc=label, unit="step", disable=not accelerator.is_main_process) as progress:
-        for _ in range(schedule.epochs):
-            total = 0.0
-            for step, batch in enumerate(loader, start=1):
-                value = loss(prepared, batch)
-                accelerator.backward(value)
-                accelerator.clip_grad_norm_(prepared.parameters(), 1.0)
-                optimizer.step()
-                rates.step()
-                optimizer.zero_grad()
-                total += value.item()
-                progress.set_postfix(loss=f"{total / step:.3f}", refresh=False)
-                progress.update()
-    network.eval()
+    for step in bar:
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * min((step + 1) / (int(WARM_UP_SHARE * steps) + 1), (steps - step) / steps / 0.9, 1)
+        loss = 0.0
+        for part in range(schedule.accumulation):
+            batch = next(batches)
+            place = part * accelerator.num_processes + accelerator.process_index
+            torch.manual_seed(hash((schedule.seed, step, place)) % 2**32)
+            value = task.loss(prepared, batch) / schedule.accumulation
+            accelerator.backward(value)
+            loss += value.item()
+        accelerator.clip_grad_norm_(weights.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
+        accelerator.log({f"{task.label}/loss": loss}, step=step)
+
+        state["step"] = step + 1
+        if task.score is not None and (state["step"] % steps_an_epoch == 0 or state["step"] == steps):
+            network.eval()
+            score = task.score()
+            prepared.train()
+            accelerator.log({f"{task.label}/dev": score}, step=step)
+            if score > state["best_score"]:
+                state |= {
+                    "best_score": score,
+                    "best": {name: each.detach().cpu().clone() for name, each in weights.items()},
+                }
+        is_due = time.monotonic() - saved_at >= schedule.save_seconds
+        if accelerator.is_main_process and (is_due or state["step"] == steps):
+            scaler = accelerator.scaler and accelerator.scaler.state_dict()
+            progress.save(
+                task.label, state | {"weights": weights, "optimizer": optimizer.state_dict(), "scaler": scaler}
+            )
+            saved_at = time.monotonic()
+    network.load_state_dict(state.get("best", {}), strict=False)
+    accelerator.unwrap_model(prepared, keep_fp32_wrapper=False).eval()
     accelerator.free_memory()
+
+
+def _batches(
+    task: Task[Any], schedule: Schedule, accelerator: Accelerator, steps_an_epoch: int, first_step: int
+) -> Iterator[Any]:
+    """This process's batches. The groups are shuffled in every epoch, whose last step is filled up from its first."""
+    order, count = [], len(task.groups)
+    for epoch in range(schedule.epochs):
+        shuffled = random.Random(f"{schedule.seed} {epoch}").sample(range(count), count)
+        slots = steps_an_epoch * schedule.accumulation * accelerator.num_processes
+        order += [shuffled[slot % count] for slot in range(slots)]
+    loader: DataLoader[Any] = DataLoader(
+        task.groups,  # type: ignore[arg-type]
+        sampler=order[accelerator.process_index :: accelerator.num_processes][first_step * schedule.accumulation :],
+        collate_fn=partial(_collate_only, task.collate),
+        num_workers=schedule.workers,
+    )
+    for batch in loader:
+        yield send_to_device(batch, accelerator.device)
 
 
 def _collate_only(collate: Callable[[Group], Any], drawn: Sequence[Group]) -> Any:

@@ -3,11 +3,9 @@
 import json
 import shlex
 import sys
-from http import HTTPStatus
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, HfApi, get_token
-from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub import CommitOperationAdd, HfApi
 
 from fsr import hub, terminal
 from fsr.cli import OneLineParser
@@ -21,10 +19,7 @@ FILES = (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
 
 def check_can_push(repository: str, encoder: EncoderConfig) -> None:
     """All that can be known to fail before training starts."""
-    if not hub.is_repository_id(repository):
-        raise PushError(f"{repository} is not a Hub id. Write it as USER/NAME.")
-    if get_token() is None:
-        raise PushError("Pushing needs a Hugging Face token that can write. Run `hf auth login`, or set HF_TOKEN.")
+    hub.check_can_push(repository)
     if Path(encoder.name).is_dir():
         raise PushError(f"Nobody else could load the encoder from the folder {encoder.name}. Train with its Hub id.")
 
@@ -37,13 +32,7 @@ def push(folder: Path, repository: str, *, public: bool) -> str:
     check_can_push(repository, EncoderConfig(**recipe["model"]["encoder"]))
     api = HfApi()
     try:
-        try:
-            api.create_repo(repository, private=not public)
-        except HfHubHTTPError as error:
-            if error.response.status_code != HTTPStatus.CONFLICT:
-                raise
-            if not public and api.model_info(repository, revision="main").private is False:
-                raise PushError("it exists and is public, so add --public or choose another name") from error
+        hub.create_repository(api, repository, "model", public=public)
         files = [CommitOperationAdd(name, folder / name) for name in FILES]
         return str(api.create_commit(repository, files, commit_message="Add the trained checkpoint").commit_url)
     except Exception as error:  # the client raises its own, httpx's and the file system's

@@ -12,16 +12,18 @@ from fsr.formats.text import read_text
 from fsr.language.frame_parser.config import ParserConfig
 from fsr.model.config import ModelConfig, Settings, describe_invalid
 
-RECIPES = Path(__file__).parent / "recipes"
-
 
 class Schedule(Settings):
     epochs: int = Field(default=2, ge=1)
+    max_steps: int | None = Field(default=None, ge=1)  # ends training before its epochs do
     batch_size: int = Field(default=32, ge=1)
     learning_rate: float = Field(default=3e-4, gt=0)
     encoder_learning_rate: float = Field(default=2e-5, gt=0)
     weight_decay: float = Field(default=0.01, ge=0)
     seed: int = 0
+    accumulation: int = Field(default=1, ge=1)  # batches in each step
+    save_seconds: float = Field(default=60, ge=0)  # between saves that a killed run can go on from
+    trackers: list[str] = Field(default=[])  # Accelerate's, such as tensorboard or wandb
     workers: int = Field(default=0, ge=0)  # processes that prepare batches
 
 
@@ -30,10 +32,20 @@ class _Recipe(Settings):
     test: bool = False  # whether to score the finished weights on the test sets
 
 
-class ChoiceRecipe(_Recipe):
-    task: Literal["choice"] = "choice"
+class ReaderRecipe(_Recipe):
+    task: Literal["reader", "choice"] = "reader"  # two names for one task
     model: ModelConfig
+    data: list[Literal["mctest", "squad2", "fairytaleqa", "race"]] = Field(default=["mctest"], min_length=1)
+    open_limit: int | None = Field(default=None, gt=0)  # on the open questions taken from each data set
+    choice_limit: int | None = Field(default=None, gt=0)  # the same, on those with options
+    made_questions: bool = False  # whether to add model-made questions
+    span_epochs: int = Field(default=3, ge=1)  # of the span head alone on frozen states, before the loop
     score_penalty: float = Field(default=0.2, ge=0)  # L2, on the head's linear score of frozen states
+    truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads
+    verdict_penalty: float = Field(default=0.3, ge=0)
+    start_from: str | None = None  # a checkpoint
+    dev_share: float = Field(default=0, ge=0, le=0.5)  # of the training stories, to choose the best epoch on
+    control: Literal["shuffled trees", "shuffled frames"] | None = None  # train on wrong annotations
     folds: int = Field(default=0, ge=0)  # of cross-validation, before the final fit; 0 skips it
 
 
@@ -44,21 +56,25 @@ class ParserRecipe(_Recipe):
     running_text_repeats: int = Field(default=3, ge=1)  # in each epoch, against one pass over the exemplars
 
 
-def load_recipe(name: str, overrides: Sequence[str]) -> ChoiceRecipe | ParserRecipe:
-    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.yaml"))}
-    path = shipped.get(name, Path(name))
-    if not path.is_file():
-        raise InputError(f"There is no recipe {name}. Give a YAML file, or one of: {', '.join(shipped)}.")
+def load_recipe(name: str, overrides: Sequence[str]) -> ReaderRecipe | ParserRecipe:
+    path = find_yaml(name, "recipe", "recipes")
     try:
         fields = yaml.safe_load(read_text(path))
         for override in overrides:
             _apply(fields, override)
         is_parser = isinstance(fields, dict) and fields.get("task") == "frame-parser"
-        return (ParserRecipe if is_parser else ChoiceRecipe).model_validate(fields)
+        return (ParserRecipe if is_parser else ReaderRecipe).model_validate(fields)
     except yaml.YAMLError as error:
         raise InputError(f"The recipe {name}, or an override, is not valid YAML: {first_line(error)}") from error
     except ValidationError as error:
         raise InputError(f"In the recipe {name}, {describe_invalid(error)}") from error
+
+
+def find_yaml(name: str, kind: str, folder: str) -> Path:
+    shipped = {path.stem: path for path in sorted((Path(__file__).parent / folder).glob("*.yaml"))}
+    if not (path := shipped.get(name, Path(name))).is_file():
+        raise InputError(f"There is no {kind} {name}. Give a YAML file, or one of: {', '.join(shipped)}.")
+    return path
 
 
 def _apply(fields: Any, override: str) -> None:

@@ -13,12 +13,15 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from pydantic import BaseModel
 
 from fsr.language.frame_parser.config import ParserConfig
+from fsr.marking import Score
+from fsr.model.calibration import Calibration
 from fsr.model.config import ModelConfig
 from fsr.paths import write_atomically
 from fsr.scoring import Accuracy
-from train.datasets import Source
+from train.data.datasets import Source
 from train.frame_parser.scores import F1
-from train.recipe import ChoiceRecipe, ParserRecipe
+from train.predictions import Prediction
+from train.recipe import ParserRecipe, ReaderRecipe
 
 CARD_FILE, RESULTS_FILE = "README.md", "results.json"
 
@@ -34,39 +37,47 @@ class Effect:
     accuracy: Accuracy
 
     @classmethod
-    def between(cls, plain: Sequence[list[float]], changed: Sequence[list[float]], accuracy: Accuracy) -> Effect:
-        pairs = list(zip(plain, changed, strict=True))
+    def between(cls, pairs: Sequence[tuple[Prediction, Prediction]], calibration: Calibration) -> Effect:
+        results = [(old.result(calibration), new.result(calibration)) for old, new in pairs]
+        keys = [old.example.item.key for old, _ in pairs]
         return cls(
-            mean_change=fmean(sum(abs(p - q) for p, q in zip(old, new, strict=True)) / 2 for old, new in pairs),
-            flipped=fmean(old.index(max(old)) != new.index(max(new)) for old, new in pairs),
-            accuracy=accuracy,
+            mean_change=fmean(
+                sum(abs(p.probability - q.probability) for p, q in zip(old.options, new.options, strict=True)) / 2
+                for old, new in results
+            ),
+            flipped=fmean(old.choice != new.choice for old, new in results),
+            accuracy=Accuracy(sum(new.choice == key for (_, new), key in zip(results, keys, strict=True)), len(keys)),
         )
 
 
-class ChoiceReport(BaseModel):
-    recipe: ChoiceRecipe
-    source: Source
-    questions: int
-    scores: dict[str, Accuracy] = {}
+class ReaderReport(BaseModel):
+    recipe: ReaderRecipe
+    sources: list[Source]
+    questions: dict[str, int]
+    processes: int = 1
+    scores: dict[str, Score] = {}
+    withheld: dict[str, Accuracy] = {}
     effects: dict[str, Effect] = {}
 
-    def add_score(self, name: str, accuracy: Accuracy) -> None:
-        logger.info("%s: %s", name, accuracy)
-        self.scores[name] = accuracy
+    def add_scores(self, scores: dict[str, Score], withheld: dict[str, Accuracy]) -> None:
+        for name, score in (scores | withheld).items():
+            logger.info("%s: %s", name, score)
+        self.scores |= scores
+        self.withheld |= withheld
 
     def save(self, folder: Path, model: ModelConfig) -> None:
-        data = self.source.name
         results = [
             EvalResult(
-                "multiple-choice",
-                data.lower().replace(" ", "-"),
-                f"{data}, {split}",
-                "accuracy",
-                round(score.percent, 1),
+                "multiple-choice" if score.f1 is None else "question-answering",
+                name.partition(",")[0].lower().replace(" ", "-"),
+                name,
+                "accuracy" if score.f1 is None else "f1",
+                round(score.accuracy.percent if score.f1 is None else score.f1, 1),
             )
-            for split, score in self.scores.items()
+            for name, score in self.scores.items()
+            if name.endswith(("cross-validated", "test", "dev", "val"))
         ]
-        _write_card(self, folder, "reader", model, results, license="other", license_name=self.source.licence_name)
+        _write_card(self, folder, "reader", model, results, license="other", license_name="training-data-terms")
 
 
 class ParserReport(BaseModel):

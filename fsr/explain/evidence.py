@@ -1,37 +1,63 @@
 """The sentences behind an answer, found in the states that gave it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from fsr.model.batch import overlap
-from fsr.model.packing import FIRST_OPTION, QUESTION, Window
+from fsr.model.batch import Example, overlap
+from fsr.model.packing import FIRST_OPTION, QUESTION, STORY, Window
 from fsr.types import Evidence, Span
 
 MAX_SENTENCES = 3
 TEMPERATURE = 0.05
+# How much the span head counts beside likeness, in the logarithm of a sentence's weight.
+POINTING = 1.0
 # A runner-up is listed only if it scores at least this share of the best sentence's score.
 RUNNER_UP_SHARE = 0.3
 
 
-def find_evidence(window: Window, states: Tensor, sentences: Sequence[Span], option: int) -> tuple[Evidence, ...]:
-    """The sentences whose pieces are most like those of the question and the chosen option, best first.
+def weigh_sentences(example: Example, states: Tensor, spans: Tensor | None) -> Tensor:
+    """(options, sentences), with one row for an open question. Each row sums to 1.
 
-    states: (pieces, width). The scores of all the story's sentences sum to 1.
+    A sentence weighs more the more the span head points into it, and the more its pieces are like those of the question
+    and the option. states: (windows, pieces, width); spans: (windows, 2, pieces).
     """
-    directions = normalize(states[: len(window)].float().cpu(), dim=-1)
-    pieces, sentence_of_piece = overlap(window, [sentences]).nonzero().T
-    likeness = torch.zeros(len(sentences))
-    for part in (QUESTION, FIRST_OPTION + option):
-        cosines = directions[pieces] @ directions[(window.parts == part) & (window.ends > window.starts)].T
-        best = cosines.new_zeros(len(sentences), cosines.shape[1])
-        best.scatter_reduce_(0, sentence_of_piece[:, None].expand_as(cosines), cosines, "amax")
-        likeness += best.mean(dim=1).nan_to_num()
-    scores, ranked = (likeness / TEMPERATURE).softmax(dim=0).topk(min(MAX_SENTENCES, len(sentences)))
-    return tuple(
-        Evidence(sentences[index].start, sentences[index].end, score)
-        for score, index in zip(scores.tolist(), ranked.tolist(), strict=True)
-        if score >= RUNNER_UP_SHARE * scores[0]
-    )
+    rows = []
+    for row, window in enumerate(example.windows):
+        in_sentence = overlap(window, [example.analyses[STORY].sentences])
+        parts = [QUESTION, *(part for part in window.parts.unique().tolist() if part >= FIRST_OPTION)]
+        question, *options = _likeness(window, states[row], in_sentence, parts)
+        weights = (question + torch.stack(options) if options else question[None]) / TEMPERATURE
+        if spans is not None:
+            pointed = spans[row, :, : len(window)].exp().mean(dim=0) @ in_sentence.float()
+            weights = weights + POINTING * pointed.clamp(min=1e-9).log()
+        rows.append(weights.softmax(dim=-1))
+    return torch.cat(rows)
+
+
+def choose_evidence(
+    weighed: Iterable[tuple[Sequence[Span], Tensor]], first: Span | None = None
+) -> tuple[Evidence, ...]:
+    """The heaviest sentences of some passages. Those that hold the span `first` lead, and share the best score."""
+    totals: Counter[Span] = Counter()
+    for sentences, weights in weighed:
+        totals.update(dict(zip(sentences, weights.tolist(), strict=True)))
+    best = max(totals.values())
+    holding = [each for each in totals if first and each.start < first.end and first.start < each.end]
+    others = [(each, score) for each, score in totals.most_common(MAX_SENTENCES) if each not in holding]
+    ranked = [(each, best) for each in holding] + [pair for pair in others if pair[1] >= RUNNER_UP_SHARE * best]
+    return tuple(Evidence(each.start, each.end, score) for each, score in ranked[:MAX_SENTENCES])
+
+
+def _likeness(window: Window, states: Tensor, in_sentence: Tensor, parts: Sequence[int]) -> list[Tensor]:
+    """For each part, (sentences,): the mean over its pieces of the best cosine with a piece of the sentence."""
+    directions = normalize(states[: len(window)].float(), dim=-1)
+    pieces, sentence_of_piece = in_sentence.nonzero().T
+    is_asked = (window.parts >= QUESTION) & (window.ends > window.starts)
+    cosines = (directions @ directions[is_asked].T)[pieces]
+    best = cosines.new_zeros(in_sentence.shape[1], cosines.shape[1])
+    best.scatter_reduce_(0, sentence_of_piece[:, None].expand_as(cosines), cosines, "amax")
+    return [best[:, window.parts[is_asked] == part].mean(dim=1).nan_to_num() for part in parts]

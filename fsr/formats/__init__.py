@@ -1,19 +1,51 @@
-"""The files that stories and questions come in."""
+"""The files that stories and questions come in. The page and the command line both read them through here."""
 
 from pathlib import Path
 
 from fsr.errors import InputError
-from fsr.formats.jsonl import read_jsonl
-from fsr.formats.mctest import read_mctest
+from fsr.formats.archives import read_gzip
+from fsr.formats.documents import naming_faults, read_document, without_markdown
+from fsr.formats.fairytaleqa import is_fairytaleqa, read_fairytaleqa
+from fsr.formats.json_files import read_json
+from fsr.formats.mctest import is_mctest, read_mctest
+from fsr.formats.sheet import Sheet
+from fsr.formats.tables import read_delimited, read_workbook
+from fsr.formats.text import read_text
+from fsr.formats.worksheet import read_worksheet
 from fsr.types import Item
 
-_READERS = {".jsonl": read_jsonl, ".ndjson": read_jsonl, ".tsv": read_mctest}
+DOCUMENTS = (".txt", ".md", ".docx", ".pdf")
+TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
 
 
-def read_items(path: Path) -> list[Item]:
-    read = _READERS.get(path.suffix.lower())
-    if read is None:
-        raise InputError(f"Cannot read questions from {path}. Give JSON Lines (.jsonl) or an MCTest file (.tsv).")
-    if not (items := read(path)):
+def read_sheet(path: Path, story: str = "") -> Sheet:
+    """`story` serves the questions that the file gives no story for."""
+    ending = path.suffix.lower()
+    with naming_faults(path):
+        if ending in DOCUMENTS:
+            text = read_document(path)
+            return read_worksheet(without_markdown(text) if ending == ".md" else text, fallback_story=story)
+        if path.name.lower().endswith((".jsonl.gz", ".json.gz")):
+            items = read_json(read_gzip(path), story)
+            return Sheet(items)
+        if ending not in TABLES:
+            raise InputError(f"Questions are read from {', '.join(DOCUMENTS + TABLES)}. Save it as one of those.")
+        items = _read_table(path, ending, story)
+        return Sheet(items, items[0].story if items else "")
+
+
+def read_items(path: Path, story: str = "") -> list[Item]:
+    if not (items := read_sheet(path, story).items):
         raise InputError(f"{path} holds no questions.")
     return items
+
+
+def _read_table(path: Path, ending: str, story: str) -> list[Item]:
+    if ending == ".xlsx":
+        return read_workbook(path, story)
+    text = read_text(path)
+    if "json" in ending:
+        return read_json(text, story)
+    if ending == ".tsv" and is_mctest(text):
+        return read_mctest(path)
+    return read_fairytaleqa(path) if is_fairytaleqa(path) else read_delimited(text, story)

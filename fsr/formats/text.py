@@ -18,7 +18,11 @@ def read_text(path: Path) -> str:
     return str(decoded)
 
 
-def numbered_lines(path: Path) -> list[tuple[int, str]]:
-    """The lines that hold something, with their numbers. Unlike `str.splitlines`, only CR and LF end one."""
-    lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
+def split_lines(text: str) -> list[str]:
+    """Unlike in `str.splitlines`, only CR and LF end a line."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that hold something, with their numbers."""
+    return [(number, line) for number, line in enumerate(split_lines(text), start=1) if line.strip()]

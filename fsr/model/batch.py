@@ -45,17 +45,31 @@ class Pieces(Tensors):
 
 
 @dataclass(frozen=True)
-class Batch(Tensors):
+class Layout(Tensors):
+    """All that the heads need beside the states."""
+
     pieces: Pieces
     question_of_window: Tensor  # (windows,)
     is_option: Tensor  # (questions, options): false where a question has fewer options than the batch
+
+    @staticmethod
+    def of(examples: Sequence[Example]) -> Layout:
+        counts = torch.tensor([example.option_count for example in examples])
+        return Layout(
+            pieces=Pieces.pad([window for example in examples for window in example.windows]),
+            question_of_window=torch.tensor([index for index, each in enumerate(examples) for _ in each.windows]),
+            is_option=torch.arange(max(1, int(counts.max()))) < counts[:, None],
+        )
+
+
+@dataclass(frozen=True)
+class Batch(Layout):
     ancestor_mask: Tensor  # (windows, pieces, pieces)
     # A span is a target, or the words that fill one of its frame's roles.
     span_units: Tensor  # (windows, spans): the target's lexical unit
     span_roles: Tensor  # (windows, spans)
     in_span: Tensor  # (windows, pieces, spans): all false for a padding span
     states: Tensor | None = None  # (windows, pieces, encoder width), where the encoder has already run
-    keys: Tensor | None = None  # (questions,)
 
 
 def overlap(window: Window, spans_by_part: Sequence[Sequence[Word | Role | Span]]) -> Tensor:
@@ -85,8 +99,8 @@ def ancestor_mask(window: Window, analyses: Sequence[Analysis]) -> Tensor:
 
 def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     rows = [(window, example.analyses) for example in examples for window in example.windows]
-    pieces = Pieces.pad([window for window, _ in rows])
-    length = pieces.ids.shape[1]
+    layout = Layout.of(examples)
+    length = layout.pieces.ids.shape[1]
     masks = torch.eye(length, dtype=torch.bool).repeat(len(rows), 1, 1)
     units, roles, in_spans = [], [], []
     for row, (window, analyses) in enumerate(rows):
@@ -99,15 +113,8 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     in_span = torch.zeros(len(rows), length, span_units.shape[1], dtype=torch.bool)
     for row, covered in enumerate(in_spans):
         in_span[row, : covered.shape[0], : covered.shape[1]] = covered
-    option_counts = torch.tensor([example.option_count for example in examples])
     return Batch(
-        pieces=pieces,
-        question_of_window=torch.tensor([index for index, each in enumerate(examples) for _ in each.windows]),
-        is_option=torch.arange(int(option_counts.max())) < option_counts[:, None],
-        ancestor_mask=masks,
-        span_units=span_units,
-        span_roles=pad_indices(roles),
-        in_span=in_span,
+        **vars(layout), ancestor_mask=masks, span_units=span_units, span_roles=pad_indices(roles), in_span=in_span
     )
 
 

@@ -9,8 +9,8 @@ import torch
 from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
 from fsr.model.config import ModelConfig, Settings
-from fsr.model.devices import encoder_dtype
 from fsr.model.encoders import load_encoder
+from fsr.model.migrations import migrate
 from fsr.model.networks import Network, build_network
 from fsr.model.storage import find_folder, own_tensors, read_folder, write_folder
 
@@ -25,9 +25,12 @@ class CheckpointConfig(Settings):
     frame_parser: str
 
 
+def default_model() -> str:
+    return os.environ.get("FSR_MODEL") or SHIPPED[0]
+
+
 def find_checkpoint(model: str | os.PathLike[str] | None) -> Path:
-    """With no model given, the folder of FSR_MODEL, or else of `large`."""
-    return find_folder(model or os.environ.get("FSR_MODEL") or SHIPPED[0], SHIPPED)
+    return find_folder(model or default_model(), SHIPPED)
 
 
 def save_checkpoint(network: Network, folder: Path) -> None:
@@ -37,10 +40,11 @@ def save_checkpoint(network: Network, folder: Path) -> None:
     write_folder(folder, config, own_tensors(network))
 
 
-def load_checkpoint(folder: Path, device: torch.device) -> Network:
+def load_checkpoint(folder: Path, device: torch.device, precision: str | None = None) -> Network:
     config, weights = read_folder(folder, CheckpointConfig)
-    encoder = load_encoder(config.model.encoder, dtype=encoder_dtype(device, frozen=config.model.encoder.frozen))
-    network = build_network(config.model, encoder, load_lexicon())
+    precision = "float32" if config.model.adapter_rank else precision  # adapters add to the weights as they are
+    network = build_network(config.model, load_encoder(config.model.encoder, device, precision), load_lexicon())
+    weights.tensors = migrate(weights.tensors, weights.version, network)
     weights.load_into(network)
     if (config.lexicon, config.frame_parser) != (network.lexicon.fingerprint, parser_fingerprint()):
         logger.warning(

@@ -1,18 +1,28 @@
-"""Scores for a question's options."""
+"""Scores for a question's options: against each other, and each on its own."""
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from fsr.model.batch import Batch
-from fsr.model.packing import FIRST_OPTION, QUESTION, STORY
+from fsr.model.batch import Layout
+from fsr.model.packing import FIRST_OPTION, QUESTION, STORY, TEMPLATE
 from fsr.model.syntax_attention import NEAR_ZERO
 
 
-def pool_options(states: Tensor, parts: Tensor, options: int) -> tuple[Tensor, Tensor]:
-    """Each option's mean state, (windows, options, width), and whether the window holds that option."""
-    in_option = parts[:, None, :] == FIRST_OPTION + torch.arange(options, device=parts.device)[:, None]
-    sizes = in_option.sum(dim=-1, keepdim=True)
-    return in_option.to(states.dtype) @ states / sizes.clamp(min=1), sizes[..., 0] > 0
+class Pooled(NamedTuple):
+    options: Tensor  # (questions, options, width): each one's mean state, zero where a question has no such option
+    context: Tensor  # (questions, 2 * width): the mean states of the question and of the template's pieces
+
+
+def pool(states: Tensor, layout: Layout) -> Pooled:
+    questions, options = layout.is_option.shape
+    wanted = torch.tensor([QUESTION, TEMPLATE, *range(FIRST_OPTION, FIRST_OPTION + options)], device=states.device)
+    in_part = (layout.pieces.parts[:, None, :] == wanted[:, None]).to(states.dtype)
+    by_window = torch.cat([(in_part @ states).float(), in_part.sum(dim=-1, keepdim=True).float()], dim=-1)
+    sums = by_window.new_zeros(questions, *by_window.shape[1:]).index_add(0, layout.question_of_window, by_window)
+    means = sums[..., :-1] / sums[..., -1:].clamp(min=1)
+    return Pooled(means[:, 2:], means[:, :2].flatten(1))
 
 
 class ChoiceHead(nn.Module):
@@ -28,14 +38,25 @@ class ChoiceHead(nn.Module):
         self.key = nn.Linear(encoder_width, width, bias=False)
         nn.init.normal_(self.query.weight, std=NEAR_ZERO)
 
-    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+    def forward(self, states: Tensor, pooled: Pooled, layout: Layout) -> Tensor:
         """(questions, options), minus infinity where a question has no such option."""
-        parts = batch.pieces.parts
-        options, in_window = pool_options(states, parts, batch.is_option.shape[1])
+        parts, options = layout.pieces.parts, pooled.options[layout.question_of_window]
         # query . key(state) = (query K) . state, which spares projecting every piece.
         matches = self.query(options) @ self.key.weight @ states.mT / self.key.out_features**0.5
         is_context = (parts == STORY) | (parts == QUESTION)
         match = matches.float().masked_fill(~is_context[:, None], -torch.inf).logsumexp(dim=-1)
-        by_window = (self.score(options)[..., 0] + match) * in_window
-        scores: Tensor = by_window.new_zeros(batch.is_option.shape).index_add(0, batch.question_of_window, by_window)
-        return scores.masked_fill(~batch.is_option, -torch.inf)
+        own_parts = FIRST_OPTION + torch.arange(options.shape[1], device=parts.device)
+        in_window = (parts[:, None, :] == own_parts[:, None]).any(dim=-1)
+        scores: Tensor = self.score(pooled.options)[..., 0].float()
+        scores = scores.index_add(0, layout.question_of_window, match * in_window)
+        return scores.masked_fill(~layout.is_option, -torch.inf)
+
+
+def truth_features(pooled: Pooled, is_option: Tensor) -> Tensor:
+    """(questions, options, 4 * width): how an option differs from the others, their mean, and the context.
+
+    A linear score of these is the log odds that the option is right, when any number of them may be.
+    """
+    mean = pooled.options.sum(dim=1, keepdim=True) / is_option.sum(dim=1).clamp(min=1)[:, None, None]
+    shared = torch.cat([mean, pooled.context[:, None]], dim=-1).expand(-1, is_option.shape[1], -1)
+    return torch.cat([pooled.options - mean, shared], dim=-1)

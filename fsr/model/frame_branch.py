@@ -48,15 +48,13 @@ class FrameBranch(nn.Module):
         self.widen = nn.Linear(config.width, encoder.width, bias=False)
         self.gate = nn.Parameter(torch.tensor(INITIAL_GATE))
 
-        def spell(names: Sequence[str]) -> Tensor:
-            return pad_indices(encoder.tokenizer(names, add_special_tokens=False)["input_ids"])
-
+        self._tokenizer, self._units = encoder.tokenizer, lexicon.units
         is_related = torch.zeros(len(lexicon.frames), len(lexicon.frames), dtype=torch.bool)
         for index, name in enumerate(lexicon.frames):
             is_related[index, [lexicon.frame_index[other] for other in lexicon.related_frames(name)]] = True
         buffers = {
-            "unit_pieces": spell([unit.lemma for unit in lexicon.units]),
-            "role_pieces": spell([name.replace("_", " ").lower() for name in lexicon.role_index]),
+            "unit_pieces": self._spell([unit.lemma for unit in lexicon.units[: self.listed_units]]),
+            "role_pieces": self._spell([name.replace("_", " ").lower() for name in lexicon.role_index]),
             "frame_of_unit": torch.tensor(lexicon.frame_of_unit),
             "units_of_frame": pad_indices([lexicon.units_of_frame[name] for name in lexicon.frames]),
             "is_related": is_related,
@@ -91,7 +89,7 @@ class FrameBranch(nn.Module):
         own_units = embedding(members.clamp(min=0), units)
         if self.representation == "lua":
             return Represented(targets, average_lexical_units(own_units, members != NONE), None, None)
-        target = self._embed(self.unit_pieces[targets], embeddings)
+        target = self._embed(self._spell([self._units[index].lemma for index in targets.tolist()]), embeddings)
         is_other_unit = (members != NONE) & (members != targets[:, None])
         vectors, unit_weights = attend_to_lexical_units(target, own_units, is_other_unit)
         if self.representation == "tlua":
@@ -105,10 +103,13 @@ class FrameBranch(nn.Module):
         """Outside training they cannot change, so they are computed once."""
         if self.settled_units is not None:
             return self.settled_units
-        units = self._embed(self.unit_pieces[: self.listed_units], embeddings)
+        units = self._embed(self.unit_pieces, embeddings)
         if not self.training and not torch.is_grad_enabled():
             self.settled_units = units
         return units
+
+    def _spell(self, names: Sequence[str]) -> Tensor:
+        return pad_indices(self._tokenizer.spell(names)).to(self.gate.device)
 
     def _embed(self, pieces: Tensor, embeddings: nn.Embedding) -> Tensor:
         """(names, width), from each name's pieces. Each distinct piece is projected once."""

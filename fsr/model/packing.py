@@ -1,7 +1,7 @@
 """Turn a story, a question and its options into the windows of pieces that an encoder reads.
 
 Packing never looks at a parse, so cached encoder states outlive a change of parser. Each piece
-keeps its offsets instead, and `alignment.py` ties it to a word afterwards.
+keeps its offsets instead, and `batch.py` ties it to a word afterwards.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from torch import Tensor
 from fsr.errors import LimitError
 
 if TYPE_CHECKING:
-    from transformers import PreTrainedTokenizerBase
+    from fsr.model.encoders.tokenizer import Tokenizer
 
 # The part that a piece belongs to. Option k is FIRST_OPTION + k.
 PADDING, TEMPLATE, STORY, QUESTION, FIRST_OPTION = -2, -1, 0, 1, 2
@@ -25,11 +25,13 @@ PADDING, TEMPLATE, STORY, QUESTION, FIRST_OPTION = -2, -1, 0, 1, 2
 
 @dataclass(frozen=True)
 class Template:
-    """The words that the one-pass packer puts before the question, the options and each option."""
+    """The words that the one-pass packer puts before the question, the options and each option, and after an open
+    question."""
 
     question: str = "Question:"
     options: str = "OPTIONS:"
     option: str = "-"
+    open_question: str = '(If the question is unanswerable, say "unanswerable")'
 
 
 @dataclass(frozen=True)
@@ -54,42 +56,37 @@ class Piece(NamedTuple):
 
 
 class Packer(ABC):
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, *, max_pieces: int, template: Template) -> None:
+    def __init__(self, tokenizer: Tokenizer, *, max_pieces: int, template: Template) -> None:
         self.tokenizer = tokenizer
         self.max_pieces = max_pieces
         self.template = template
-        self._special_ids = frozenset(tokenizer.all_special_ids)
 
-    def pack(self, story: str, question: str, options: Sequence[str]) -> list[Window]:
+    def pack(self, story: str, question: str, options: Sequence[str], *, start: int = 0) -> list[Window]:
+        """`start` is the offset of a `story` that is a passage of a longer one."""
         windows = self._arrange(
-            self.split(story, STORY),
+            self.split(story, STORY, start),
             self.split(question, QUESTION),
             [self.split(option, FIRST_OPTION + index) for index, option in enumerate(options)],
         )
         longest = max(map(len, windows))
         if longest > self.max_pieces:
             raise LimitError(
-                f"The story, question and options come to {longest:,} word pieces, and this model's limit is "
-                f"{self.max_pieces:,} (about {self.max_pieces * 7 // 1000 * 100:,} words). Use a shorter passage."
+                f"The question and its options leave no room for the story: together they come to {longest:,} word "
+                f"pieces, and this model's limit is {self.max_pieces:,}. Shorten the question or the options."
             )
         return windows
 
-    def split(self, text: str, part: int) -> list[Piece]:
-        """The pieces of `text`. A typed "</s>" or "[SEP]" becomes the unknown piece, never a control piece."""
-        encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        return [
-            Piece(self.tokenizer.unk_token_id if id_ in self._special_ids else id_, part, start, end)
-            for id_, (start, end) in zip(encoded["input_ids"], encoded["offset_mapping"], strict=True)
-        ]
+    def split(self, text: str, part: int, offset: int = 0) -> list[Piece]:
+        pieces = zip(*self.tokenizer.split(text), strict=True)
+        return [Piece(id_, part, offset + start, offset + end) for id_, (start, end) in pieces]
 
     @property
     def _opening(self) -> list[Piece]:
-        return [] if self.tokenizer.cls_token_id is None else [Piece(self.tokenizer.cls_token_id, TEMPLATE)]
+        return [] if self.tokenizer.opening is None else [Piece(self.tokenizer.opening, TEMPLATE)]
 
     @property
     def _closing(self) -> Piece:
-        separator = self.tokenizer.sep_token_id
-        return Piece(self.tokenizer.eos_token_id if separator is None else separator, TEMPLATE)
+        return Piece(self.tokenizer.closing, TEMPLATE)
 
     @abstractmethod
     def _arrange(self, story: list[Piece], question: list[Piece], options: list[list[Piece]]) -> list[Window]: ...
@@ -99,6 +96,10 @@ class OnePassPacker(Packer):
     """`story Question: question OPTIONS: - a - b </s>`, with every option starting at the same position."""
 
     def _arrange(self, story: list[Piece], question: list[Piece], options: list[list[Piece]]) -> list[Window]:
+        if not options:
+            ending = [*self._added(self.template.open_question, TEMPLATE), self._closing]
+            pieces = [*self._opening, *story, *question, *ending]
+            return [_window(pieces, range(len(pieces)))]
         pieces = [
             *self._opening,
             *story,
@@ -123,16 +124,11 @@ class PerOptionPacker(Packer):
 
     def _arrange(self, story: list[Piece], question: list[Piece], options: list[list[Piece]]) -> list[Window]:
         shared = [*self._opening, *story, self._closing, *question]
-        passes = [[*shared, *option, self._closing] for option in options]
+        passes = [[*shared, *option, self._closing] for option in options or [[]]]
         return [_window(pieces, range(len(pieces))) for pieces in passes]
 
 
 PACKERS: dict[str, type[Packer]] = {"one-pass": OnePassPacker, "per-option": PerOptionPacker}
-
-
-def options_to_read(options: Sequence[str]) -> list[str]:
-    """Each distinct option once, sorted, so that not even rounding depends on the order they came in."""
-    return sorted({option.strip() for option in options})
 
 
 def _window(pieces: Sequence[Piece], positions: Sequence[int]) -> Window:

@@ -22,7 +22,7 @@ from fsr.errors import CheckpointError, DownloadError, first_line
 from fsr.model.config import Settings, describe_invalid
 from fsr.paths import ASSETS, write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
 
 Config = TypeVar("Config", bound=Settings)
@@ -77,23 +77,24 @@ def read_folder(folder: Path, kind: type[Config]) -> tuple[Config, StoredWeights
         config = kind.model_validate(fields)
     except ValidationError as error:
         raise CheckpointError(f"{path} is damaged, or of another kind of model: {describe_invalid(error)}") from error
-    return config, StoredWeights(folder / WEIGHTS_FILE, checksum)
+    return config, StoredWeights(folder / WEIGHTS_FILE, checksum, version)
 
 
 class StoredWeights:
     """Read before the encoder is, so that a damaged file costs no download."""
 
-    def __init__(self, path: Path, checksum: object) -> None:
+    def __init__(self, path: Path, checksum: object, version: int) -> None:
+        self.version = version
         self._path = path
         try:
             content = path.read_bytes()
-            self._tensors = load(content)
+            self.tensors = load(content)
         except (OSError, SafetensorError) as error:
             raise CheckpointError(f"{path} is missing, cut short or damaged: {first_line(error)}") from error
         self._is_intact = hashlib.sha256(content).hexdigest() == checksum
 
     def load_into(self, network: nn.Module) -> None:
-        found, expected = self._tensors, own_tensors(network)
+        found, expected = self.tensors, own_tensors(network)
         for name in sorted(found.keys() | expected.keys()):
             if name not in found:
                 raise CheckpointError(f"{self._path} lacks the tensor {name}.")

@@ -1,103 +1,160 @@
-"""The Gradio page and its API."""
+"""The Gradio page: its inputs, and the events that lead from them to the desk."""
 
-import html
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Any
 
 import gradio as gr
 
+from fsr import limits
 from fsr.errors import FSRError, InputError, first_line
-from fsr.formats import read_items
-from fsr.paths import ASSETS
-from fsr.reader import Reader
-from fsr.types import Question
-from fsr.ui.view import render, render_answer
+from fsr.formats import DOCUMENTS, TABLES
+from fsr.markup import render
+from fsr.ui.api import add_endpoints
+from fsr.ui.desk import State, run_desk
+from fsr.ui.inputs import load_examples, read_typed, read_upload
+from fsr.ui.service import Service
 
-HERE = Path(__file__).parent
-MAX_QUEUE = 64
-_LABEL = re.compile(r"(?:\(?(?P<letter>[a-jA-J])[.)]|[-*•])\s+")
+STATIC = Path(__file__).parent / "static"
+SCRIPTS = ("dom.js", "text.js", "arcs.js", "inspector.js", "desk.js")
+MAX_JOBS, MAX_QUEUE = 16, 64
+# Uploads are deleted as they are read. This sweeps up any that were sent and never used.
+SWEEP_SECONDS = 60
+_PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+_READING: dict[str, Any] = {"concurrency_id": "reader", "concurrency_limit": MAX_JOBS}
 
 
-def build_page(reader: Reader) -> gr.Blocks:
-    def show_answer(story: str, question: str, options: str) -> str:
-        try:
-            reading = reader.about(story or "")
-            return render_answer(reading, reading.ask(Question(question or "", split_options(options or ""))))
-        except FSRError as error:
-            return render("notice", message=str(error), is_error=True)
+def build_page(service: Service) -> gr.Blocks:
+    examples = load_examples()
+    first = next(iter(examples.values()))
+    answered_examples: dict[tuple[Any, ...], State] = {}
 
-    def answer(story: str, question: str, options: list[str]) -> dict[str, Any]:
-        """Answer a multiple-choice question about a story."""
-        with _api_errors():
-            return reader.ask(story, question, options).to_dict()
+    def answer_sheet(*inputs: Any) -> Iterator[State]:
+        """Only the answers to our own examples are kept."""
+        is_example = inputs[:2] in examples.values() and inputs[2] in service.models and isinstance(inputs[3], bool)
+        if is_example and inputs in answered_examples:
+            yield answered_examples[inputs]
+            return
+        for state in run_desk(service, *inputs, check=False):
+            if is_example and state["progress"] is None and "error" not in state:
+                answered_examples[inputs] = state
+            yield state
 
-    def parse(text: str) -> dict[str, Any]:
-        """Find the frames that a text evokes, and each word's ancestors."""
-        with _api_errors():
-            return reader.parse(text).to_dict()
+    def check_sheet(*inputs: Any) -> Iterator[State]:
+        yield from run_desk(service, *inputs, check=True)
 
-    examples = read_items(ASSETS / "examples.jsonl")
-    page = gr.Blocks(title="SSAG-Net", analytics_enabled=False)
+    page = gr.Blocks(title="SSAG-Net", analytics_enabled=False, fill_width=True, delete_cache=(SWEEP_SECONDS,) * 2)
     with page:
-        gr.HTML(render("header"), js_on_load=None)
-        with gr.Row():
-            with gr.Column(scale=2, min_width=300):
-                fields = [
-                    gr.Textbox(label="Story", lines=9, max_lines=18, placeholder="Paste a story in English"),
-                    gr.Textbox(label="Question"),
-                    gr.Textbox(label="Options", info="One on each line", lines=4),
-                ]
-                button = gr.Button("Answer", variant="primary")
-                gr.Examples(
-                    [[item.story, item.question.text, "\n".join(item.question.options)] for item in examples],
-                    fields,
-                    example_labels=[str(item.id) for item in examples],
+        _markup(render("header"))
+        with gr.Row(elem_id="columns"):
+            with gr.Column(scale=3, min_width=320):
+                story = gr.Textbox(
+                    first[0],
+                    label="Story",
+                    lines=6,
+                    max_lines=10,
+                    placeholder="Paste a story in English",
+                    autoscroll=False,
                 )
-            with gr.Column(scale=3, min_width=300):
-                # The value is escaped HTML, and goes through the default template, which evaluates none of it.
-                output = gr.HTML(
-                    render("notice", message="Paste a story or pick an example, then press Answer.", is_error=False),
-                    css_template=(HERE / "answer.css").read_text(encoding="utf-8"),
-                    js_on_load=(HERE / "answer.js").read_text(encoding="utf-8"),
-                    apply_default_css=False,
-                    elem_id="output",
+                questions = gr.Textbox(
+                    first[1],
+                    label="Questions",
+                    lines=6,
+                    max_lines=12,
+                    autoscroll=False,
+                    info="One question or a whole worksheet, with or without options and a key",
                 )
-        gr.HTML(render("credits"), js_on_load=None)
-        triggers = [button.click, fields[1].submit]
-        gr.on(triggers, show_answer, fields, output, api_visibility="private", concurrency_id="reader")
-        gr.api(answer, concurrency_id="reader")
-        gr.api(parse, concurrency_id="reader")
-    page.queue(max_size=MAX_QUEUE)
+                reading = _markup(_preview(*first))
+                with gr.Row():
+                    answer = gr.Button("Answer", variant="primary", min_width=120, scale=2)
+                    stop = gr.Button("Stop", min_width=70)
+                with gr.Row():
+                    check = gr.Button("Check my worksheet", size="md", min_width=150)
+                    upload = gr.UploadButton("Open a file", size="md", min_width=110, file_types=[*DOCUMENTS, *TABLES])
+                upload_notes = _markup("")
+                with gr.Row(elem_id="examples"):
+                    shortcuts = {gr.Button(name, size="sm", min_width=60): texts for name, texts in examples.items()}
+                with gr.Group():
+                    model = gr.Radio(
+                        service.models,
+                        value=service.models[0],
+                        label="Model",
+                        visible=len(service.models) > 1 or "hidden",
+                    )
+                    read_all = gr.Checkbox(label="Read all of a long story (slower)")
+            with gr.Column(scale=8, min_width=320):
+                _markup(render("desk"))
+                # The script owns the desk's markup. This empty component only carries each state to it.
+                script = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in SCRIPTS)
+                feed = gr.HTML(html_template="<span></span>", js_on_load=script, elem_id="feed")
+        _markup(render("credits"))
+
+        inputs: list[Any] = [story, questions, model, read_all]
+        runs = {
+            button: button.click(function, inputs, feed, trigger_mode="once", **_PRIVATE, **_READING)
+            for button, function in ((answer, answer_sheet), (check, check_sheet))
+        }
+        opening = page.load(answer_sheet, inputs, feed, **_PRIVATE, **_READING)
+        shown = [
+            button.click(
+                lambda texts=texts: texts, None, [story, questions], cancels=[*runs.values(), opening], **_PRIVATE
+            ).then(answer_sheet, inputs, feed, **_PRIVATE, **_READING)
+            for button, texts in shortcuts.items()
+        ]
+        everything: list[Any] = [*runs.values(), opening, *shown]
+        for button, own in runs.items():
+            button.click(
+                None,
+                js="() => window.ssagDesk.start()",
+                cancels=[run for run in everything if run is not own],
+                **_PRIVATE,
+            )
+        gr.on([each.click for each in shortcuts], None, js="() => window.ssagDesk.start()", **_PRIVATE)
+        stop.click(None, js="() => window.ssagDesk.stop()", cancels=everything, **_PRIVATE)
+        gr.on([each.change for each in inputs], None, inputs, js="(...now) => window.ssagDesk.compare(now)", **_PRIVATE)
+        edits = [story.change, questions.change]
+        gr.on(edits, _preview, [story, questions], reading, trigger_mode="always_last", concurrency_limit=4, **_PRIVATE)
+        upload.upload(
+            _open_file, [upload, story, questions], [story, questions, upload_notes], concurrency_limit=4, **_PRIVATE
+        )
+        add_endpoints(service, **_READING)
+    page.queue(max_size=MAX_QUEUE, api_open=False)
     return page
 
 
 def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
-    theme = gr.themes.Default(font=["system-ui", "sans-serif"])
+    theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"])
     try:
         page.launch(
-            theme=theme, server_name=host, server_port=port, inbrowser=open_browser, ssr_mode=False, run_history=False
+            theme=theme,
+            css_paths=[STATIC / "desk.css"],
+            server_name=host,
+            server_port=port,
+            inbrowser=open_browser,
+            max_file_size=limits.MAX_UPLOAD_BYTES,
+            mcp_server=True,
+            ssr_mode=False,
+            run_history=False,
         )
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen there; try another --host or --port. ({first_line(error)})") from error
 
 
-def split_options(text: str) -> list[str]:
-    """One option a line. Bullets, or letters in order from A, are dropped when every line has one."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    labels = [label for line in lines if (label := _LABEL.match(line))]
-    letters = "".join(label["letter"] or "" for label in labels).lower()
-    if len(labels) == len(lines) and letters in ("", ascii_lowercase[: len(lines)]):
-        return [line[label.end() :] for line, label in zip(lines, labels, strict=True)]
-    return lines
+def _markup(value: str) -> gr.HTML:
+    """The value is escaped HTML, and goes through the default template, which evaluates none of it."""
+    return gr.HTML(value, js_on_load=None, apply_default_css=False, elem_classes="ssag")
 
 
-@contextmanager
-def _api_errors() -> Iterator[None]:
+def _preview(story: str, questions: str) -> str:
     try:
-        yield
+        return render("sheet", sheet=read_typed(story or "", questions or ""))
     except FSRError as error:
-        raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error
+        return render("notes", notes=[str(error)])
+
+
+def _open_file(path: str, story: str, questions: str) -> tuple[Any, Any, str]:
+    try:
+        story, questions, notes = read_upload(Path(path), story or "", questions or "")
+    except FSRError as error:
+        return gr.skip(), gr.skip(), render("notes", notes=[str(error)])
+    return story, questions, render("notes", notes=notes)

@@ -1,38 +1,14 @@
-"""Fill the page's templates. Autoescape is on, so a user's text stays text."""
+"""What the browser is sent of an answer: its card's markup, and the data that selecting a word needs."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from spacy.glossary import GLOSSARY
-
-from fsr.reader import Reading
-from fsr.types import Analysis, Evidence, Frame, FramePath, Result, Word
+from fsr.answer_sheet import Answered
+from fsr.markup import render
+from fsr.types import Analysis, FramePath, Result
 
 MAX_LINKS = 3
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
-
-
-@dataclass(frozen=True)
-class MarkedWord:
-    gap: str  # the white space before it
-    word: Word
-    frames: tuple[int, ...]
-    in_evidence: bool
-
-
-@dataclass(frozen=True)
-class MarkedText:
-    """Gaps, words and `tail` together are the text, character for character."""
-
-    text: str
-    runs: list[list[MarkedWord]]  # alternately inside and outside the evidence
-    tail: str
-    frames: Sequence[Frame]
 
 
 @dataclass(frozen=True)
@@ -42,43 +18,42 @@ class Link:
     path: FramePath
 
 
-def render(template: str, **values: object) -> str:
-    return _TEMPLATES.get_template(f"{template}.html.jinja").render(values)
+def describe_card(answered: Answered, place: int, story: int, analyses: Sequence[Analysis]) -> str:
+    """`analyses` are those of the question and its options."""
+    result = answered.result
+    links = choose_links(answered.item.story, result) if result else []
+    card = {
+        "html": render("card", answered=answered, place=place, links=links),
+        "story": story,
+        "texts": [result.question, *(option.text for option in result.options)] if result else [],
+        "analyses": list(map(_compact, analyses)),
+        "links": [link.path for link in links],
+        "result": result,
+    }
+    return json.dumps(card, default=vars)
 
 
-def render_answer(reading: Reading, result: Result) -> str:
-    texts = [result.question, *(option.text for option in result.options)]
-    question, *options = map(mark_text, texts, reading.analyse(texts))
-    return render(
-        "answer",
-        glossary=GLOSSARY,
-        result=result,
-        story=mark_text(reading.story, reading.analyse([reading.story])[0], result.evidence),
-        question=question,
-        options=options,
-        attention={(each.frame, each.lexical_unit): each for each in result.frame_attention},
-        links=choose_links(reading.story, result),
-    )
+def describe_analysis(analysis: Analysis) -> str:
+    return json.dumps(_compact(analysis), default=vars)
 
 
 def choose_links(story: str, result: Result) -> list[Link]:
-    """The best paths from the question and the chosen option, each route once, and none from a word to itself."""
+    """The best paths from the question and the chosen option into the evidence, each route once."""
     links: dict[tuple[str, ...], Link] = {}
     for path in result.frame_paths:
-        if path.option in (None, result.choice):
+        in_evidence = any(each.start <= path.story.start < each.end for each in result.evidence)
+        if path.option in (None, result.choice) and in_evidence and len(path.frames) <= 2:
             text = result.question if path.option is None else result.options[path.option].text
             link = Link(text[path.source.start : path.source.end], story[path.story.start : path.story.end], path)
-            if link.source.casefold() != link.in_story.casefold():
-                links.setdefault(path.frames, link)
-    return list(links.values())[:MAX_LINKS]
+            links.setdefault(path.frames, link)
+    return sorted(links.values(), key=lambda link: link.source.casefold() == link.in_story.casefold())[:MAX_LINKS]
 
 
-def mark_text(text: str, analysis: Analysis, evidence: Sequence[Evidence] = ()) -> MarkedText:
-    marked, position = [], 0
-    for word in analysis.words:
-        frames = tuple(index for index, frame in enumerate(analysis.frames) if frame.start <= word.start < frame.end)
-        in_evidence = any(sentence.start <= word.start < sentence.end for sentence in evidence)
-        marked.append(MarkedWord(text[position : word.start], word, frames, in_evidence))
-        position = word.end
-    runs = [list(run) for _, run in groupby(marked, key=lambda each: each.in_evidence)]
-    return MarkedText(text, runs, text[position:], analysis.frames)
+def _compact(analysis: Analysis) -> dict[str, object]:
+    from spacy.glossary import GLOSSARY
+
+    return {
+        "words": [(word.start, word.end, word.head, word.relation) for word in analysis.words],
+        "relations": {word.relation: GLOSSARY.get(word.relation, word.relation) for word in analysis.words},
+        "frames": analysis.frames,
+    }

@@ -33,17 +33,18 @@ def test_a_key_by_text_letter_or_index(tmp_path, answer, key):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("{nope", "line 2: not JSON"),
-        ("[]", "line 2: expected one object"),
-        (json.dumps({"story": "Hi."}), '"question" is missing'),
+        ("{nope", "Line 2: It is not JSON"),
+        ("[]", "Line 2: Expected an object"),
+        (json.dumps({"story": "Hi.", "id": 2}), '"question" is missing'),
         (json.dumps(ROW | {"options": "Ann, Zoë"}), "list of texts"),
         (json.dumps(ROW | {"answer": "Bo"}), "not an option"),
         (json.dumps(ROW | {"options": ["1", "2"], "answer": 1}), "both an index and an option"),
     ],
 )
-def test_a_bad_line_is_named(tmp_path, line, message):
-    with pytest.raises(InputError, match=message):
-        read_items(write(tmp_path / "a.jsonl", f"{json.dumps(ROW)}\n{line}"))
+def test_a_bad_line_is_named_and_the_others_are_kept(tmp_path, line, message):
+    items = read_items(write(tmp_path / "a.jsonl", f"{json.dumps(ROW)}\n{line}\n{json.dumps(ROW)}"))
+    assert [item.problem is None for item in items] == [True, False, True]
+    assert message in items[1].problem
 
 
 def test_mctest_with_and_without_its_keys(tmp_path):

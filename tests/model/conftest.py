@@ -12,5 +12,5 @@ def network(request, tiny_t5, tiny_bert):
     """Untrained: a tiny T5 with the one-pass packer, or a tiny BERT with a pass for each option."""
     encoder = EncoderConfig(name=str(tiny_t5 if request.param == "one-pass" else tiny_bert))
     torch.manual_seed(0)
-    config = ModelConfig(encoder=encoder, packer=request.param, width=16)
-    return build_network(config, load_encoder(encoder), load_lexicon()).eval()
+    config = ModelConfig(encoder=encoder, packer=request.param, width=16, judges_options=True, open_questions=True)
+    return build_network(config, load_encoder(encoder, torch.device("cpu")), load_lexicon()).eval()

@@ -39,7 +39,7 @@ def edit_file(name, change):
         (edit_tensors(lambda tensors: tensors.update(state_mean=torch.zeros(3))), "state_mean has the shape"),
         (edit_tensors(lambda tensors: tensors["state_mean"].add_(1)), "checksum"),
         (edit_file("model.safetensors", lambda content: content[:-100]), "cut short"),
-        (edit_file("config.json", lambda content: content.replace(b'version": 1', b'version": 99')), "newer format 99"),
+        (edit_file("config.json", lambda content: content.replace(b'version": 2', b'version": 99')), "newer format 99"),
         (edit_file("config.json", lambda content: content.replace(b'"alpha"', b'"alfa"')), "alfa"),
         (edit_file("config.json", lambda content: content[:20]), "config.json is missing or damaged"),
         (edit_file("config.json", lambda content: b'{"model_type": "bert"}'), "not an SSAG-Net checkpoint"),

@@ -4,13 +4,9 @@ from itertools import permutations
 
 import pytest
 import torch
-from transformers import T5EncoderModel
 
-from fsr.model import devices
-from fsr.model.batch import Example, Pieces, collate
-from fsr.model.config import EncoderConfig
-from fsr.model.encoders import load_encoder
-from fsr.model.packing import PADDING, STORY
+from fsr.model.batch import Example, collate
+from fsr.model.packing import STORY
 from train.controls import CONTROLS
 
 STORY_TEXT = "Mo bought some bread at the market. Then he fed the duck in the garden."
@@ -71,23 +67,20 @@ def test_roles_cover_their_spans(network, make_example):
 
 
 @torch.no_grad()
-def test_t5_matches_transformers_on_plain_text(tiny_t5):
-    ids = torch.tensor([[37, 1712, 3, 7, 144, 5, 1], [37, 1782, 1, 0, 0, 0, 0]])
-    pieces = Pieces(ids, torch.where(ids == 0, PADDING, STORY), torch.arange(7).repeat(2, 1))
-    expected = T5EncoderModel.from_pretrained(tiny_t5)(ids, attention_mask=ids != 0).last_hidden_state
-    torch.testing.assert_close(
-        load_encoder(EncoderConfig(name=str(tiny_t5))).read(pieces)[ids != 0], expected[ids != 0]
-    )
+def test_padding_changes_no_span_or_verdict(network, make_example):
+    short, long = make_example("Mo fed it.", []), make_example()
+    alone, together = network(collate([short], network.lexicon)), network(collate([short, long], network.lexicon))
+    torch.testing.assert_close(together.spans[:1, :, : len(short.windows[0])], alone.spans, atol=1e-3, rtol=1e-4)
+    torch.testing.assert_close(together.verdicts[:1], alone.verdicts)
 
 
-@pytest.mark.parametrize(
-    ("features", "frozen", "dtype"),
-    [
-        ({"avx2": True}, True, torch.float32),
-        ({"avx512_bf16": True}, True, torch.bfloat16),
-        ({"amx_bf16": True}, False, torch.float32),
-    ],
-)
-def test_bf16_only_where_the_processor_has_it(monkeypatch, features, frozen, dtype):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
-    assert devices.encoder_dtype(torch.device("cpu"), frozen=frozen) == dtype
+@pytest.mark.parametrize("branch", ["syntax", "frames"])
+def test_a_branch_that_is_switched_off_ignores_its_annotations(network, make_example, branch):
+    example = make_example()
+    shuffle = CONTROLS["shuffled trees" if branch == "syntax" else "shuffled frames"]
+    batches = [
+        collate([each], network.lexicon)
+        for each in (example, replace(example, analyses=shuffle(example.analyses, random.Random(0))))
+    ]
+    assert not torch.equal(*(network(batch).states for batch in batches))
+    assert torch.equal(*(network(batch, branch).states for batch in batches))

@@ -51,7 +51,7 @@ def test_every_word_has_a_piece_and_every_piece_a_word(network, annotator, story
 def test_typed_control_pieces_stay_text(network):
     typed = "Bo wrote </s> <pad> <extra_id_0> [SEP] [CLS] [PAD]"
     tokenizer = network.encoder.tokenizer
-    control = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+    control = tokenizer.special - {tokenizer.unknown}
     for window in network.packer.pack(typed, typed, [typed, "no"]):
         assert not control & set(window.ids[window.parts != TEMPLATE].tolist())
 
@@ -65,6 +65,6 @@ def test_options_start_at_one_position(network):
     assert len(set(starts)) == 1
 
 
-def test_a_story_past_one_window_is_refused(network):
-    with pytest.raises(LimitError, match="limit is"):
-        network.packer.pack("The rain fell. " * 300, "What fell?", ["rain", "snow"])
+def test_a_question_that_leaves_no_room_is_refused(network):
+    with pytest.raises(LimitError, match="no room for the story"):
+        network.packer.pack("The rain fell. " * 50, "x-" * 450, ["y-" * 400, "snow"])

@@ -1,15 +1,20 @@
 """Recipes, data sets, and what is refused before training starts."""
 
+import hashlib
+import json
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
+from itertools import product
+from pathlib import Path
 
 import pytest
 
+import train
 from fsr import DownloadError
 from tests.serving import serve_in_thread
-from train import datasets
 from train.cli import main
+from train.data import datasets, downloads
 from train.recipe import load_recipe
 
 
@@ -21,7 +26,7 @@ def test_overrides_reach_nested_settings():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["huge"], "one of: base, frame-parser, large"),
+        (["huge"], "one of: base, frame-parser, fsr-bert"),
         (["base", "training.epoch=3"], "training.epoch"),
         (["base", "folds.x=3"], "Cannot apply"),
         (["base", "model.architecture=fsr"], "FSR has no syntax layer"),
@@ -47,19 +52,60 @@ def test_folds_never_split_a_story():
 
 
 def test_mctest_is_downloaded_once(monkeypatch, tmp_path):
-    for name in datasets.MCTEST_FILES:
+    for name in map(".".join, product(["mc160", "mc500"], ["train", "dev", "test"], ["tsv", "ans"])):
         archive = "MCTestAnswers" if name.endswith("test.ans") else "MCTest"
         (tmp_path / archive).mkdir(exist_ok=True)
         story = f"id\t\tMo ran in {name}." + "\tone: Who?\tMo\tAl\tBo\tJo" * 4
         (tmp_path / archive / name).write_text(story if name.endswith("tsv") else "A\tA\tA\tA")
     monkeypatch.setenv("FSR_CACHE", str(tmp_path / "cache"))
     with serve_in_thread(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
-        monkeypatch.setattr(datasets, "MCTEST_SITE", site)
+        monkeypatch.setattr(downloads, "MCTEST_SITE", site)
         with pytest.raises(DownloadError, match="--data"):
-            datasets.load_corpus(None)
+            datasets.load_corpora(["mctest"], None)
         for archive in ("MCTest", "MCTestAnswers"):
             shutil.make_archive(tmp_path / archive, "zip", tmp_path, archive)
-        corpus = datasets.load_corpus(None)
-    assert datasets.load_corpus(None) == corpus
+        [corpus] = datasets.load_corpora(["mctest"], None)
+    assert datasets.load_corpora(["mctest"], None) == [corpus]
     assert (len(corpus.train), list(corpus.tests)) == (16, ["MC160 test", "MC500 test"])
     assert not any("test" in item.story for item in corpus.train)
+
+
+@pytest.mark.parametrize("path", sorted(Path(train.__file__).parent.glob("recipes/*.yaml")), ids=lambda path: path.stem)
+def test_every_shipped_recipe_is_valid(path):
+    assert load_recipe(path.stem, []) == load_recipe(str(path), [])
+
+
+def test_the_other_data_sets_are_downloaded_and_checked(monkeypatch, tmp_path):
+    site = tmp_path / "site"
+    asked = {"id": "q", "question": "Who ran?", "answers": [{"text": "Mo", "answer_start": 0}]}
+    squad = json.dumps({"data": [{"title": "Mo", "paragraphs": [{"context": "Mo ran.", "qas": [asked]}]}]})
+    race = {"article": "Mo ran.", "questions": ["Who ran?"], "options": [["Al", "Mo"]], "answers": ["B"], "id": "1"}
+    columns = "question_id,cor_section,question,ex-or-im1,answer1"
+    tales = "tales/main/data-by-train-split"
+    files = {
+        **dict.fromkeys(downloads.SQUAD_MD5, squad),
+        "race/RACE/train/middle/1.txt": json.dumps(race),
+        f"{tales}/questions/train/mo-questions.csv": f"{columns}\n1,2,Who ran?,explicit,Mo",
+        f"{tales}/section-stories/train/mo-story.csv": "section,text\n1,Al sat.\n2,Mo ran.",
+    }
+    for name, text in files.items():
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text(text)
+    shutil.make_archive(site / "race", "gztar", site / "race", "RACE")
+    shutil.make_archive(site / "tales", "zip", site / "tales")
+    monkeypatch.setenv("FSR_CACHE", str(tmp_path / "cache"))
+    with serve_in_thread(partial(SimpleHTTPRequestHandler, directory=site)) as address:
+        for name, path in {
+            "SQUAD_SITE": "",
+            "RACE_ARCHIVE": "/race.tar.gz",
+            "FAIRYTALEQA_ARCHIVE": "/tales.zip",
+        }.items():
+            monkeypatch.setattr(downloads, name, address + path)
+        with pytest.raises(DownloadError, match="not the published file"):
+            datasets.load_corpora(["squad2"], None)
+        monkeypatch.setattr(
+            downloads, "SQUAD_MD5", dict.fromkeys(downloads.SQUAD_MD5, hashlib.md5(squad.encode()).hexdigest())
+        )
+        corpora = datasets.load_corpora(["squad2", "race", "fairytaleqa"], None)
+    found = [(item.story, item.key, item.answers) for corpus in corpora for item in corpus.train]
+    assert found == [("Mo ran.", None, ("Mo",)), ("Mo ran.", 1, None), ("Mo ran.", None, ("Mo",))]

@@ -8,27 +8,18 @@ from functools import partial
 
 import pytest
 from gradio_client import Client
-from huggingface_hub import HfApi, ModelCard
+from huggingface_hub import ModelCard
 
 from fsr import Reader, hub
 from fsr.errors import PushError
 from fsr.formats import read_items
-from fsr.model.encoders import ENCODER_FILES
+from fsr.model.encoders.pretrained import ENCODER_FILES
 from fsr.paths import ASSETS
-from tests.hub_stand_in import HubHandler, Repository
-from tests.serving import serve_app, serve_in_thread
+from tests.hub_stand_in import Repository
+from tests.serving import serve_app
 from train import push
 from train.cli import main
 from train.recipe import load_recipe
-
-
-@pytest.fixture
-def stand_in(monkeypatch):
-    handler = type("Handler", (HubHandler,), {"repositories": {}})
-    with serve_in_thread(handler) as handler.address:
-        monkeypatch.setenv("HF_TOKEN", "hf_stand_in")
-        monkeypatch.setattr(push, "HfApi", partial(HfApi, endpoint=handler.address))
-        yield handler
 
 
 def repository_of(folder):
@@ -71,7 +62,7 @@ def test_train_push_and_serve(stand_in, tiny_t5, questions_file, tmp_path, monke
 
 
 def test_a_missing_token_fails_before_training(stand_in, monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(push, "get_token", lambda: None)
+    monkeypatch.setattr(hub, "get_token", lambda: None)
     assert main(["base", "--output", str(tmp_path / "run"), "--push-to-hub", "me/reader"]) == 2
     assert "HF_TOKEN" in capsys.readouterr().err
     assert not (tmp_path / "run").exists()

@@ -19,6 +19,7 @@ from train import loop
 from train.frame_parser.corpus import Sentence
 from train.frame_parser.examples import Labelled, ParserBatcher
 from train.frame_parser.scores import F1, Scorer
+from train.progress import Progress
 from train.recipe import ParserRecipe
 from train.report import ParserReport
 
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 def train_parser(
-    recipe: ParserRecipe, splits: dict[str, list[Sentence]], accelerator: Accelerator
+    recipe: ParserRecipe, splits: dict[str, list[Sentence]], accelerator: Accelerator, progress: Progress
 ) -> tuple[ParserNetwork, ParserReport]:
     set_seed(recipe.training.seed)
     with accelerator.main_process_first():
@@ -39,15 +40,13 @@ def train_parser(
     sentences = [pair for pair in sentences if len(pair[0]) <= MAX_WORDS]
     random.shuffle(sentences)
     groups = loop.group_by_length([len(sentence) for sentence, _ in sentences], recipe.training.batch_size)
-    loop.fit(
-        network,
+    task = loop.Task(
+        "Training",
         [[sentences[index] for index in group] for group in groups],
-        collate=ParserBatcher(network, splits["exemplars"]).collate,
-        loss=lambda prepared, batch: parser_loss(prepared, batch, network.frame_of_unit),
-        schedule=recipe.training,
-        accelerator=accelerator,
-        label="Training",
+        ParserBatcher(network, splits["exemplars"]).collate,
+        lambda prepared, batch: parser_loss(prepared, batch, network.frame_of_unit),
     )
+    loop.fit(network, task, recipe.training, accelerator, progress)
     report = ParserReport(recipe=recipe, sentences={name: len(split) for name, split in splits.items()})
     finish(network, splits, report)
     return network, report
@@ -95,7 +94,7 @@ def _start_frames_at_their_units(network: ParserNetwork) -> None:
     table = encoder.embeddings.weight - encoder.embeddings.weight.mean(dim=0)
     for index, frame in enumerate(lexicon.frames):
         names = [frame.replace("_", " "), *(lexicon.units[unit].lemma for unit in lexicon.units_of_frame[frame])]
-        ids = encoder.tokenizer(" ".join(names), add_special_tokens=False, verbose=False)["input_ids"]
+        [ids] = encoder.tokenizer.spell([" ".join(names)])
         network.frame.weight.data[index] = normalize(table[ids].mean(dim=0), dim=0)
 
 

@@ -5,19 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
 from fsr.language.frame_parser.candidates import Candidate
 from fsr.model.batch import Pieces
+from fsr.model.encoders.tokenizer import Tokenizer
 from fsr.model.packing import PADDING, STORY
 from fsr.model.padding import NONE, Tensors, pad_indices
 from fsr.types import Word
-
-if TYPE_CHECKING:
-    from transformers import PreTrainedTokenizerBase
 
 # A longer sentence is parsed in stretches, since the work on its spans grows with the cube of its length.
 MAX_WORDS = 100
@@ -47,15 +44,16 @@ class ParserBatch(Tensors):
 
 
 def collate_sentences(
-    sentences: Sequence[Sequence[Word]], candidates: Sequence[Sequence[Candidate]], tokenizer: PreTrainedTokenizerBase
+    sentences: Sequence[Sequence[Word]], candidates: Sequence[Sequence[Candidate]], tokenizer: Tokenizer
 ) -> ParserBatch:
     """Each word's `head` indexes its own sentence."""
     distinct = list({word.text for words in sentences for word in words})
-    encoded = tokenizer(distinct, add_special_tokens=False, split_special_tokens=True)["input_ids"]
     spelling = {
-        text: ids[:MAX_PIECES_A_WORD] or [tokenizer.unk_token_id] for text, ids in zip(distinct, encoded, strict=True)
+        text: ids[:MAX_PIECES_A_WORD] or [tokenizer.unknown]
+        for text, ids in zip(distinct, tokenizer.spell(distinct), strict=True)
     }
-    opening, closing = tokenizer.cls_token_id, tokenizer.sep_token_id
+    opening, closing = tokenizer.opening, tokenizer.closing
+    assert opening is not None
     ids = pad_indices([[opening, *(id_ for w in words for id_ in spelling[w.text]), closing] for words in sentences])
     bounds = [list(accumulate((len(spelling[word.text]) for word in words), initial=1)) for words in sentences]
     rows = [(index, candidate) for index, found in enumerate(candidates) for candidate in found]

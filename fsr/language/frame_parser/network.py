@@ -6,15 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
-from fsr.errors import InputError
 from fsr.language.frame_parser.config import ParserConfig
+from fsr.language.frame_parser.encoder import SentenceEncoder
 from fsr.language.frame_parser.inputs import RELATIONS, TAGS, ParserBatch
 from fsr.language.frame_parser.role_head import FeatureEmbedding, RoleHead, RoleScores
 from fsr.language.lexicon import Lexicon
 from fsr.model.adapter import add_adapters
-from fsr.model.batch import Pieces
-from fsr.model.encoders import load_encoder
-from fsr.model.packing import PADDING
+from fsr.model.encoders.pretrained import Pretrained
 from fsr.model.padding import NONE
 
 # A unit's biases get few updates, so each one counts this many times.
@@ -38,9 +36,7 @@ class ParserNetwork(nn.Module):
 
     def __init__(self, config: ParserConfig, lexicon: Lexicon) -> None:
         super().__init__()
-        self.encoder = load_encoder(config.encoder)
-        if self.encoder.network.config.model_type != "bert" or not config.encoder.frozen:
-            raise InputError("The frame parser needs a frozen encoder with BERT's architecture.")
+        self.encoder = SentenceEncoder(Pretrained(config.encoder))
         add_adapters(self.encoder, config.adapter_rank)
         self.config = config.model_copy(update={"encoder": self.encoder.config})
         self.lexicon = lexicon
@@ -60,17 +56,12 @@ class ParserNetwork(nn.Module):
         frames = lexicon.frame_of_unit[: lexicon.listed_units]
         self.register_buffer("frame_of_unit", torch.tensor(frames), persistent=False)
 
-    def train(self, mode: bool = True) -> "ParserNetwork":
-        super().train(mode)
-        self.encoder.network.train(mode)  # its adapters learn, so it does drop out
-        return self
-
     def forward(self, batch: ParserBatch, rows: Tensor, frames: Tensor) -> tuple[TargetScores, RoleScores]:
         scores = self.score_targets(batch)
         return scores, self.score_roles(batch, scores, rows, frames)
 
     def score_targets(self, batch: ParserBatch) -> TargetScores:
-        states = self.encoder.read(batch.pieces) if self.training else self._read_unpadded(batch.pieces)
+        states = self.encoder.read(batch.pieces)
         sentences = torch.arange(len(states), device=states.device)[:, None]
         words = states[sentences, batch.first_piece] + states[sentences, batch.last_piece]
         words = self.dropout(layer_norm(words, words.shape[-1:]))
@@ -104,11 +95,3 @@ class ParserNetwork(nn.Module):
         frame_vectors = layer_norm(self.frame(frames), (self.encoder.width,))
         context = self.to_context(self.dropout(torch.cat([scores.targets[rows], frame_vectors], dim=-1)))
         return self.roles(self.to_word(scores.words), context, batch, rows, frames)
-
-    def _read_unpadded(self, pieces: Pieces) -> Tensor:
-        """The same states, from one row in which each sentence sees only itself. A small batch is faster so."""
-        sentence, place = (pieces.parts != PADDING).nonzero().T
-        apart = torch.where(sentence[:, None] == sentence, 0.0, -torch.inf)
-        row = self.encoder.network(pieces.ids[None, sentence, place], apart[None, None], position_ids=place[None])
-        states = row.last_hidden_state.new_zeros(*pieces.ids.shape, self.encoder.width)
-        return states.index_put_((sentence, place), row.last_hidden_state[0])

@@ -1,0 +1,1 @@
+"""From a network's scores on passages to one answer."""

@@ -1,0 +1,60 @@
+"""Give a span, or say why not, from the findings in one passage or several."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+
+from fsr.answering.findings import Findings
+from fsr.answering.spans import MAX_SPANS
+from fsr.explain.evidence import choose_evidence
+from fsr.model.calibration import Calibration
+from fsr.model.packing import STORY
+from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
+from fsr.types import SURE, Alternative, Question, Result, Status
+
+FAINTEST_ALTERNATIVE = 0.01
+
+
+def choose_span(
+    story: str, question: Question, found: Sequence[Findings], calibration: Calibration, *, read_whole: bool
+) -> tuple[Result, Findings]:
+    """The result, and the passage that counted most. Verdicts are probabilities, so passages can be compared."""
+    span_probabilities = torch.tensor([each.span_probability for each in found], dtype=torch.double)
+    heads = torch.stack([each.verdict for each in found if each.verdict is not None])
+    verdicts = calibration.weigh_verdict(heads, span_probabilities)
+    right = (1 - verdicts[:, ABSENT]) * calibration.weigh_span(span_probabilities)
+    gives_up = calibration.abstains(verdicts)
+    place = int((right - gives_up.double()).argmax())
+    best, verdict = found[place], verdicts[place]
+    status: Status = "answered"
+    confidence = float(right[place])
+    if gives_up[place] or not best.candidates:
+        status, confidence = "not stated" if read_whole else "not found", float(verdicts[:, ABSENT].min())
+    elif verdict[IMPLIED] > verdict[STATED]:
+        status, confidence = "implied", float(verdict[IMPLIED])
+
+    span = best.candidates[0].span if status == "answered" else None
+    weighed = [
+        Alternative(story[each.start : each.end], each.start, each.end, probability * float(stated))
+        for findings, stated in zip(found, verdicts[:, STATED], strict=True)
+        for each, probability in findings.candidates
+    ]
+    taken = [] if span is None else [Alternative(story[span.start : span.end], span.start, span.end, 1.0)]
+    for each in sorted(weighed, key=lambda each: -each.probability):
+        is_new = all((each.end <= old.start or old.end <= each.start) and each.text != old.text for old in taken)
+        if is_new and each.probability >= FAINTEST_ALTERNATIVE:
+            taken.append(each)
+    result = Result(
+        question=question.text,
+        answer=None if span is None else taken.pop(0).text,
+        confidence=confidence,
+        span=span,
+        unsure=confidence < SURE,
+        status=status,
+        alternatives=tuple(taken[: MAX_SPANS - 1]),
+    )
+    if status in ("answered", "implied"):
+        evidence = choose_evidence([(best.analyses[STORY].sentences, best.sentence_weights[0])], span)
+        result = replace(result, evidence=evidence)
+    return result, best

@@ -1,0 +1,60 @@
+"""JSON and JSON Lines: a question in each object, or a story with its "questions"."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from fsr.errors import InputError
+from fsr.formats.rows import Row, find_field, plain_name, read_rows
+from fsr.formats.squad import is_squad, read_squad
+from fsr.formats.text import numbered_lines
+from fsr.types import Item
+
+
+def read_json(text: str, story: str = "") -> list[Item]:
+    """One value or one on each line, whatever the file's ending says."""
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        lines = [(f"line {number}", _load(line)) for number, line in numbered_lines(text)]
+        if lines and not any(isinstance(value, dict) for _, value in lines):
+            raise InputError(f"It is not JSON: {error}.") from error
+        return read_rows([row for place, value in lines for row in _rows(place, value)], story=story, is_table=False)
+    if is_squad(content):
+        return read_squad(content)
+    if isinstance(content, dict) and not find_field(content, "question") and not find_field(content, "story"):
+        lists = [value for value in content.values() if isinstance(value, list)]
+        content = lists[0] if len(lists) == 1 else content  # {"data": [...]}
+    entries = enumerate(content if isinstance(content, list) else [content], start=1)
+    rows = [row for number, value in entries for row in _rows(f"entry {number}", value)]
+    return read_rows(rows, story=story, is_table=False)
+
+
+def _load(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        return InputError(f"It is not JSON ({error.msg} at column {error.colno}).")
+    except (ValueError, RecursionError) as error:
+        return InputError(f"It is not JSON ({error}).")
+
+
+def _rows(place: str, value: Any) -> Iterator[Row]:
+    if not isinstance(value, dict):
+        expected = InputError('Expected an object with "story" and "question".')
+        yield Row(place, value if isinstance(value, InputError) else expected)
+        return
+    fields = {plain_name(name): each for name, each in value.items()}
+    questions = fields.pop("questions", None)
+    if not isinstance(questions, list):
+        yield Row(place, fields)
+        return
+    # RACE has a list of options and a list of answers beside its list of questions.
+    beside = {name: each for name, each in fields.items() if isinstance(each, list) and len(each) == len(questions)}
+    for index, question in enumerate(questions):
+        own = question if isinstance(question, dict) else {"question": question}
+        named = {"id": f"{fields['id']}.{index}"} if "id" in fields else {}
+        yield Row(
+            f"{place}, question {index + 1}",
+            fields | named | {name: each[index] for name, each in beside.items()} | own,
+        )

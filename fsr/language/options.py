@@ -1,0 +1,80 @@
+"""Options that name others ("all of the above", "none of these", "both A and C"), and those left unsaid."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+# A bare "None" or "All of them" is left alone, since it can answer "How many?".
+_OTHERS = r"(?:(?:of )?(?:the )?above|of (?:these|those)|(?:of )?the (?:other )?(?=options|answers|choices))"
+_ENDING = r" ?(?:options|answers|choices|statements)?(?: (?:is|are) (?:true|correct|right))?"
+_ALL = re.compile(rf"(?:all|both|either|any) {_OTHERS}{_ENDING}")
+_NONE = re.compile(rf"(?:none|neither) {_OTHERS}{_ENDING}")
+_SOME = re.compile(
+    r"(?:(?P<word>both|all of|either|only|neither|none of) )?(?:options |answers )?"
+    rf"(?P<names>[a-j](?:(?:,? (?:and|or|nor|&|\+) |, ?| ?[&+] ?)[a-j])+)(?: only| both)?{_ENDING}"
+)
+
+TRUE_OR_FALSE, YES_OR_NO = ("True", "False"), ("Yes", "No")
+_ASKS_TRUTH = re.compile(r"\b(?:true ?(?:or|/) ?false|t ?/ ?f)\b", re.IGNORECASE)
+_ASKS_YES = re.compile(
+    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would)(?:n't)? "
+    r"(?!you\b)(?!.*\b(?:or|wh(?:at|o|y|ere|ich)|how)\b)[^?]*\??",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    """`plain` is what the encoder reads: each ordinary option once, sorted, so that their order cannot matter.
+
+    `meanings` has, for each option as it was given, the plain options that it says are right.
+    """
+
+    plain: tuple[str, ...]
+    meanings: tuple[frozenset[int], ...]
+
+    @property
+    def are_plain(self) -> bool:
+        return all(len(meaning) == 1 for meaning in self.meanings)
+
+    @property
+    def distinct_meanings(self) -> list[frozenset[int]]:
+        return sorted(set(self.meanings), key=sorted)
+
+
+def read_options(given: Sequence[str]) -> Options:
+    texts = [option.strip() for option in given]
+    phrases = [" ".join(re.sub(r"[().]", "", text.lower()).split()) for text in texts]
+    ordinary = {
+        index
+        for index, phrase in enumerate(phrases)
+        if not any(kind.fullmatch(phrase) for kind in (_ALL, _NONE, _SOME))
+    }
+    named = [_named(phrase, ordinary) for phrase in phrases]
+    plain = tuple(sorted({text for text, places in zip(texts, named, strict=True) if places is None}))
+    meanings = [
+        frozenset(plain.index(texts[place]) for place in ({index} if places is None else places))
+        for index, places in enumerate(named)
+    ]
+    return Options(plain, tuple(meanings))
+
+
+def implied_options(question: str) -> tuple[str, ...]:
+    """Those of a true-or-false or yes-or-no question, which people leave out."""
+    if _ASKS_TRUTH.search(question):
+        return TRUE_OR_FALSE
+    return YES_OR_NO if _ASKS_YES.fullmatch(" ".join(question.split())) else ()
+
+
+def _named(phrase: str, ordinary: set[int]) -> set[int] | None:
+    """The places that a phrase calls right, or None where it is an answer of its own, such as the letters "F and G"."""
+    if _NONE.fullmatch(phrase) and ordinary:
+        return set()
+    if _ALL.fullmatch(phrase) and len(ordinary) > 1:
+        return ordinary
+    if found := _SOME.fullmatch(phrase):
+        places = {ascii_lowercase.index(letter) for letter in re.findall(r"\b[a-j]\b", found["names"])}
+        if places <= ordinary:
+            return set() if found["word"] in ("neither", "none of") else places
+    return None

@@ -1,0 +1,48 @@
+"""What the networks need of an encoder."""
+
+from __future__ import annotations
+
+import sys
+from abc import ABC, abstractmethod
+
+from torch import Tensor, nn
+
+from fsr.model.batch import Pieces
+from fsr.model.devices import Precision
+from fsr.model.encoders.pretrained import Pretrained
+from fsr.model.encoders.tokenizer import Tokenizer
+
+
+class Encoder(nn.Module, ABC):
+    """Maps piece embeddings to states. Both are (windows, pieces, width)."""
+
+    def __init__(self, network: nn.Module, files: Pretrained, precision: Precision) -> None:
+        super().__init__()
+        self.network = network.requires_grad_(not files.config.frozen)
+        self.tokenizer = Tokenizer.load(files)
+        self.config = files.config
+        self.identity = f"{files.identity}-{precision}"
+        self.precision = precision
+        self.max_pieces: int = files.shape.get("max_position_embeddings", sys.maxsize)
+        self.eval()
+
+    @property
+    @abstractmethod
+    def embeddings(self) -> nn.Embedding: ...
+
+    @property
+    def width(self) -> int:
+        return self.embeddings.embedding_dim
+
+    def train(self, mode: bool = True) -> Encoder:
+        """A frozen encoder never drops out, so that its states are the ones in the cache."""
+        return super().train(mode and not self.config.frozen)
+
+    def read(self, pieces: Pieces, added: Tensor | None = None) -> Tensor:
+        """The states in float32. `added` joins the embeddings first."""
+        embedded = self.embeddings(pieces.ids)
+        states: Tensor = self(embedded if added is None else embedded + added.to(embedded.dtype), pieces)
+        return states.float()
+
+    @abstractmethod
+    def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor: ...

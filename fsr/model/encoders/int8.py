@@ -1,0 +1,38 @@
+"""Matrix products in 8-bit integers, on oneDNN's kernels.
+
+Each piece has a scale of its own. T5's few huge activations then cost only their own piece its precision, and no
+piece depends on those that it is batched with.
+"""
+
+import torch
+from torch import Tensor, nn
+
+# Without VNNI a processor adds two products in 16 bits, and 2 * 255 * 63 still fits. So all of them sum exactly.
+MAX_WEIGHT = 63
+MAX_INPUT, ZERO = 127, 128
+USUAL_PIECES = 256
+
+
+def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """(outputs, inputs) as integers, and the scale of each output."""
+    scales = weight.float().abs().amax(dim=1).clamp(min=1e-12) / MAX_WEIGHT
+    return (weight / scales[:, None]).round_().to(torch.int8), scales
+
+
+class Int8Linear(nn.Module):
+    """For the CPU, and without gradients."""
+
+    def __init__(self, integers: Tensor, scales: Tensor) -> None:
+        super().__init__()
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, [USUAL_PIECES, integers.shape[1]])
+        self._scales = scales.clone()
+        self._zeros = torch.zeros(len(scales), dtype=torch.long)
+        self._offset = torch.tensor(ZERO + 0.5)  # the cast rounds down
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        steps = inputs.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(MAX_INPUT)
+        integers = torch.addcdiv(self._offset, inputs, steps).to(torch.uint8)
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return outputs.mul_(steps)

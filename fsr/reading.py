@@ -1,0 +1,113 @@
+"""One story being read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+import torch
+
+from fsr import limits
+from fsr.answering.choices import choose_option
+from fsr.answering.findings import Findings, find
+from fsr.answering.open_questions import choose_span
+from fsr.answering.passages import Passages, merge
+from fsr.errors import InputError
+from fsr.explain.attention import name_weights
+from fsr.explain.frame_paths import find_paths
+from fsr.language.annotator import Annotator
+from fsr.language.joining import join_analyses
+from fsr.language.options import implied_options, read_options
+from fsr.model.batch import Example, collate
+from fsr.model.networks import Branch, Network
+from fsr.model.packing import QUESTION, STORY
+from fsr.model.window_reader import WindowReader
+from fsr.steps import Steps, finish
+from fsr.types import Analysis, Question, Result, Span
+
+# Of a longer story, only this many of the most promising passages are read, unless all are asked for.
+MAX_PASSAGES = 4
+
+
+class Reading:
+    """Each question has its own encoder passes, and each text its own parse, so no answer depends on another."""
+
+    def __init__(self, story: str, network: Network, annotator: Annotator, *, read_all: bool = False) -> None:
+        self.story = story
+        self._network = network
+        self._annotator = annotator
+        self._read_all = read_all
+        self._passages = Passages(story, network.packer)
+        self._windows = WindowReader(network.encoder, network.config)
+        self._calibration = deepcopy(network.calibration).cpu().double()
+        self._analyses: dict[tuple[str, ...], list[Analysis]] = {}
+
+    def ask(self, question: Question) -> Result:
+        return finish(self.inquire(question))[0]
+
+    def inquire(
+        self, question: Question, *, without: Sequence[Branch] = (), guess: bool = False
+    ) -> Steps[list[Result]]:
+        """The result, and then one with each branch in `without` switched off, from the same encoder passes."""
+        question = self._checked(question)
+        network, options = self._network, read_options(question.options)
+        passages = self._passages.rank(question)[: None if self._read_all else MAX_PASSAGES]
+        found: dict[Branch | None, list[Findings]] = {branch: [] for branch in (None, *without)}
+        for passage in passages:
+            windows = network.packer.pack(
+                self._passages.text(passage), question.text, options.plain, start=passage.start
+            )
+            example = Example(
+                windows, [finish(self.analyse_story(passage)), *self._analyse(question.text, *options.plain)]
+            )
+            with torch.inference_mode():
+                batch = collate([example], network.lexicon).to(network.device)
+                if network.config.has_fixed_states:
+                    batch = replace(batch, states=self._windows.read_all(windows))
+                for branch, findings in found.items():
+                    findings.append(find(example, network(batch, branch)))
+            yield
+        return [self._conclude(question, findings, merge(passages), guess) for findings in found.values()]
+
+    def analyse_story(self, part: Span | None = None) -> Steps[Analysis]:
+        """A long story is parsed chunk by chunk, and only where it is needed."""
+        parts = []
+        for chunk in self._passages.chunks_of(part or Span(0, len(self.story))):
+            parts.append((chunk.start, self._analyse(self._passages.text(chunk))[0]))
+            yield
+        return parts[0][1] if len(self._passages.chunks) == 1 else join_analyses(parts)
+
+    def analyse_question(self, question: Question) -> list[Analysis]:
+        """The question's analysis, and then each option's, with offsets into the option as it was given."""
+        plain = read_options(question.options).plain
+        asked, *read = self._analyse(question.text, *plain)
+        known = dict(zip(plain, read, strict=True))
+        return [asked, *(known.get(option) or self._analyse(option)[0] for option in question.options)]
+
+    def _analyse(self, *texts: str) -> list[Analysis]:
+        if texts not in self._analyses:
+            self._analyses[texts] = self._annotator.annotate(texts)
+        return self._analyses[texts]
+
+    def _checked(self, question: Question) -> Question:
+        limits.check_question(question)
+        question = Question(question.text, question.options or implied_options(question.text))
+        if not question.options and not self._network.config.open_questions:
+            raise InputError("The question has no options, and this checkpoint was not trained on open questions.")
+        return question
+
+    def _conclude(self, question: Question, found: Sequence[Findings], read: tuple[Span, ...], guess: bool) -> Result:
+        calibration, lexicon = self._calibration, self._network.lexicon
+        if question.options:
+            result, best = choose_option(question, read_options(question.options), found, calibration, guess=guess)
+        else:
+            read_whole = read == (Span(0, len(self.story)),)
+            result, best = choose_span(self.story, question, found, calibration, read_whole=read_whole)
+        options = self.analyse_question(question)[1:]
+        return replace(
+            result,
+            read=read,
+            frame_paths=find_paths(lexicon, best.analyses[STORY], best.analyses[QUESTION], options, result.evidence),
+            frame_attention=name_weights(lexicon, best.frames, best.analyses),
+        )

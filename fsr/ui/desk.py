@@ -1,0 +1,42 @@
+"""A run of the page, as the states that its browser is sent. `static/desk.js` draws them."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import wait
+from typing import Any
+
+from fsr import limits
+from fsr.errors import FSRError, InputError
+from fsr.ui import jobs
+from fsr.ui.inputs import read_typed
+from fsr.ui.service import Service
+
+# Gradio ends a job only when it yields, so it does that at least this often.
+HEARTBEAT_SECONDS = 0.3
+
+State = dict[str, Any]
+
+
+def run_desk(
+    service: Service, story: str, questions: str, model: str, read_all: bool, *, check: bool
+) -> Iterator[State]:
+    state: State = {"run": uuid.uuid4().hex, "inputs": [story, questions, model, read_all], "cards": [], "progress": 0}
+    try:
+        sheet = read_typed(story or "", questions or "")
+        if not sheet.items:
+            limits.check_story(story or sheet.story)
+            raise InputError("There is no question yet. Type one under Questions, or upload a worksheet.")
+        if len({item.story for item in sheet.items}) == 1:
+            limits.check_story(sheet.items[0].story)
+        loading = service.load(model)
+        while not wait([loading], timeout=HEARTBEAT_SECONDS).done:
+            yield state | {"status": "Loading the model. The very first time, it is downloaded too…"}
+        sent_at = time.monotonic()
+        for changes in service.run(jobs.fill_desk, model, sheet, check, read_all):
+            state = state | (changes or {})
+            if changes or time.monotonic() - sent_at > HEARTBEAT_SECONDS:
+                yield state
+                sent_at = time.monotonic()
+    except FSRError as error:
+        yield state | {"error": str(error), "status": "", "progress": None}

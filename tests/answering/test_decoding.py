@@ -1,0 +1,108 @@
+from types import SimpleNamespace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fsr.answering import spans
+from fsr.answering.passages import Passages, merge
+from fsr.language.options import implied_options, read_options
+from fsr.marking import Mark, Score
+from fsr.model.packing import STORY, Window
+from fsr.scoring import match_answer
+from fsr.types import Span
+
+
+@given(sizes=st.lists(st.integers(1, 3), min_size=1, max_size=60), seed=st.integers(0, 999))
+def test_the_span_decoder_agrees_with_brute_force(sizes, seed):
+    """Word k has sizes[k] pieces, of one character each."""
+    places = torch.arange(sum(sizes))
+    window = Window(places, torch.full_like(places, STORY), places, places, places + 1)
+    words = [Span(sum(sizes[:index]), sum(sizes[: index + 1])) for index in range(len(sizes))]
+    scores = (3 * torch.randn(2, len(places), generator=torch.Generator().manual_seed(seed))).log_softmax(dim=-1)
+    starts, ends = ([float(row[word.start : word.end].double().exp().sum()) for word in words] for row in scores)
+    left = {
+        Span(words[first].start, words[last].end): starts[first] * ends[last]
+        for first in range(len(words))
+        for last in range(first, min(first + spans.MAX_WORDS, len(words)))
+    }
+    expected = []
+    while left and len(expected) < spans.MAX_SPANS:
+        best = max(left, key=left.get)
+        overlapping = [span for span in left if span.start < best.end and best.start < span.end]
+        expected.append((best, pytest.approx(sum(map(left.pop, overlapping)))))
+    assert spans.decode_spans(window, scores, words) == expected
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Mr. Lee ran. ", "word " * 30, "\n\n", "x" * 90, "🐸", "  ", "½!", '"Go!" ']),
+        min_size=1,
+        max_size=60,
+    )
+)
+def test_passages_fit_and_cover_the_story(reader, parts):
+    story, tokenizer = "".join(["Hi ", *parts]), reader.network.packer.tokenizer
+    passages = Passages(story, SimpleNamespace(tokenizer=tokenizer, max_pieces=80))
+    assert "".join(map(passages.text, passages.chunks)) == story
+    assert all(passages.text(chunk).strip() for chunk in passages.chunks)
+    assert merge(passages.spans) == (Span(0, len(story)),)
+    assert max(len(tokenizer.split(passages.text(span))[0]) for span in passages.spans) <= 70
+
+
+def test_passages_end_with_sentences(reader):
+    passages = Passages("Mr. Lee met Mrs. Day by the old mill. " * 200, reader.network.packer)
+    assert len(passages.spans) > 4
+    assert all(passages.text(span).endswith("mill. ") for span in passages.spans)
+
+
+@pytest.mark.parametrize(
+    ("last", "named"),
+    [
+        ("All of the above.", {"pear", "fig", "jam"}),
+        ("none of these", set()),
+        ("Both A and C", {"pear", "jam"}),
+        ("(a) & (b) only", {"pear", "fig"}),
+        ("Neither A nor B", set()),
+        ("None", {"None"}),
+        ("All of them", {"All of them"}),
+        ("F and G", {"F and G"}),
+    ],
+)
+def test_options_that_name_others(last, named):
+    options = read_options(["pear", "fig", "jam", last])
+    assert {options.plain[index] for index in options.meanings[-1]} == named
+
+
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [
+        ("Did Mo run?", ("Yes", "No")),
+        ("True or false: Mo ran.", ("True", "False")),
+        ("Did Mo run or walk?", ()),
+        ("Can you name the duck?", ()),
+        ("Who is Mo?", ()),
+    ],
+)
+def test_options_that_go_without_saying(question, options):
+    assert implied_options(question) == options
+
+
+@pytest.mark.parametrize(
+    ("answer", "accepted", "expected"),
+    [
+        ("The Duck!", ["a duck"], (True, 1)),
+        ("old grey duck", ["cat", "grey duck"], (False, 0.8)),
+        (None, [], (True, 1)),
+        ("duck", [], (False, 0)),
+        (None, ["duck"], (False, 0)),
+    ],
+)
+def test_squads_measures(answer, accepted, expected):
+    assert match_answer(answer, accepted) == expected
+
+
+def test_calibration_error():
+    marks = [Mark(True, 1, 0.95), Mark(False, 0, 0.95), Mark(True, 1, 0.6), Mark(True, 1, 1.0)]
+    assert Score.of(marks, is_open=False).calibration_error == pytest.approx((0.9 + 0.4) / 4)

@@ -1,0 +1,135 @@
+"""Measure what the trainer's scores leave out. --stories draws that many at random, with all their questions.
+
+python -m tests.benchmarks.answering agreement|buried|evidence|check mc160.dev.tsv mc500.dev.tsv
+python -m tests.benchmarks.answering score dev-v2.0.json
+python -m tests.benchmarks.answering roberta val/*-questions.csv
+"""
+
+import argparse
+import random
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean, stdev
+
+from fsr import Reader
+from fsr.answer_sheet import answer_items
+from fsr.explain.checks import find_flags
+from fsr.formats import read_items
+from fsr.scoring import Accuracy, answer_words, match_answer
+from train.data.answers import locate_answer
+from train.evaluation import Outcome, count_withheld, score_outcomes
+
+FILLER_WORDS = 3_000
+
+
+def answer(reader, items):
+    return [each.result for each in answer_items(reader.about, items) if each]
+
+
+def with_interval(values, scale=1):
+    return f"{scale * fmean(values):.3g} ± {scale * 1.96 * stdev(values) / len(values) ** 0.5:.2g}"
+
+
+def score(reader, items, stories):
+    outcomes = list(map(Outcome.of, items, answer(reader, items)))
+    for name, found in (score_outcomes("all", outcomes) | count_withheld("all", outcomes)).items():
+        print(f"{name}: {found}", f"; calibration error {found.calibration_error:.3f}" if hasattr(found, "f1") else "")
+    print("F1:", with_interval([each.mark.f1 for each in outcomes], 100))
+    return outcomes
+
+
+def roberta(reader, items, stories):
+    """On the verbatim questions, at roberta's stock settings and at the ones that suit these questions best."""
+    from tests.benchmarks.peers import roberta_squad2
+
+    verbatim = [each for each in score(reader, items, stories) if locate_answer(each.item)[1] == 1]
+    for name, peer, longest in (
+        ("stock", roberta_squad2(), 15),
+        ("never abstaining", roberta_squad2(may_abstain=False), 60),
+    ):
+        theirs = [match_answer(peer(each.item, longest), each.item.answers)[1] for each in verbatim]
+        lead = [each.mark.f1 - own for each, own in zip(verbatim, theirs, strict=True)]
+        print(f"roberta-base-squad2, {name}: F1 {with_interval(theirs, 100)}; ours leads by {with_interval(lead, 100)}")
+
+
+def agreement(reader, items, stories):
+    """The same weights in float32, with no shared layers."""
+    plain = Reader.from_pretrained(reader.name, precision="float32")
+    plain.network.config = plain.network.config.model_copy(update={"shared_layers": 0})
+    pairs = zip(answer(reader, items), answer(plain, items), strict=True)
+    print("The same answer:", Accuracy(sum(fast.answer == slow.answer for fast, slow in pairs), len(items)))
+
+
+def buried(reader, items, stories):
+    def names_in(story):
+        found = Counter(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", story))
+        return [name for name, _ in found.most_common() if name not in ("Mr", "Mrs", "Mom", "Dad")]
+
+    def bury(story, same_names):
+        generator, filler = random.Random(story), []
+        for other in generator.sample([each for each in stories if each != story], len(stories) - 1):
+            for theirs, own in zip(names_in(other), names_in(story) if same_names else [], strict=False):
+                other = re.sub(rf"\b{theirs}\b", own, other)
+            filler += [other] if len(" ".join(filler).split()) < FILLER_WORDS else []
+        filler.insert(generator.randrange(len(filler) + 1), story)
+        return "\n\n".join(filler)
+
+    for name, same_names in (("Alone", None), ("Buried", False), ("Buried among the same names", True)):
+        asked = items if same_names is None else [replace(item, story=bury(item.story, same_names)) for item in items]
+        right = sum(result.choice == item.key for item, result in zip(asked, answer(reader, asked), strict=True))
+        print(f"{name}: {Accuracy(right, len(items))}", flush=True)
+
+
+def evidence(reader, items, stories):
+    """How far the chosen option's probability falls when one sentence is deleted."""
+    falls, generator = defaultdict(list), random.Random(0)
+    for item, result in zip(items, answer(reader, items), strict=True):
+        sentences = [(each.start, each.end) for each in reader.parse(item.story).sentences]
+        asked = set(answer_words(f"{item.question.text} {result.answer}"))
+        chosen = {
+            "Top evidence": (result.evidence[0].start, result.evidence[0].end),
+            "Most word overlap": max(
+                sentences, key=lambda each: len(asked & set(answer_words(item.story[slice(*each)])))
+            ),
+            "Random": generator.choice(sentences),
+        }
+        after = {
+            (start, end): reader.about(item.story[:start] + item.story[end:]).ask(item.question)
+            for start, end in set(chosen.values())
+        }
+        for name, sentence in chosen.items():
+            falls[name].append(result.confidence - after[sentence].options[result.choice].probability)
+    for name, own in falls.items():
+        lead = [ours - theirs for ours, theirs in zip(falls["Top evidence"], own, strict=True)]
+        print(f"{name}: {with_interval(own)}; the top evidence leads by {with_interval(lead)}")
+
+
+def check(reader, items, stories):
+    """Each wrong option is planted as the key in turn."""
+    disputed = defaultdict(list)
+    for item, result in zip(items, answer(reader, items), strict=True):
+        for key in range(len(item.question.options)):
+            kinds = {flag.kind for flag in find_flags(replace(item, key=key), result, None)}
+            disputed["Right keys disputed" if key == item.key else "Wrong keys caught"].append("disputed key" in kinds)
+        disputed["Two options look right"].append("two right options" in kinds)
+    for name, flags in disputed.items():
+        print(f"{name}: {Accuracy(sum(flags), len(flags))}")
+
+
+if __name__ == "__main__":
+    runs = {run.__name__: run for run in (score, roberta, agreement, buried, evidence, check)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("run", choices=runs)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--model", default="large")
+    parser.add_argument("--stories", type=int)
+    arguments = parser.parse_args()
+    by_story = defaultdict(list)
+    for each in (item for path in arguments.files for item in read_items(path)):
+        by_story[each.story].append(each)
+    drawn = random.Random(0).sample(list(by_story), len(by_story))[: arguments.stories]
+    model = Reader.from_pretrained(arguments.model)
+    model.name = arguments.model
+    runs[arguments.run](model, [item for story in drawn for item in by_story[story]], list(by_story))

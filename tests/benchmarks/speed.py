@@ -1,0 +1,163 @@
+"""Time our readers beside their peers, interleaved story by story. Run it on an idle machine.
+
+python -m tests.benchmarks.speed choice mc500.dev.tsv
+python -m tests.benchmarks.speed open dev-v2.0.json
+python -m tests.benchmarks.speed start mc500.dev.tsv
+python -m tests.benchmarks.speed long mc500.dev.tsv
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+
+import torch
+
+from fsr import Reader, limits
+from fsr.formats import read_items
+from fsr.model.devices import has_bfloat16
+from fsr.model.encoders.int8 import Int8Linear, quantise
+from fsr.model.encoders.pretrained import Pretrained
+from fsr.scoring import match_answer
+from fsr.steps import finish
+from tests.benchmarks import peers
+from train.recipe import load_recipe
+
+FIRST_ANSWERS = {
+    "large": "import fsr; fsr.Reader.from_pretrained('large').ask({story!r}, {question!r}, {options!r})",
+    "base": "import fsr; fsr.Reader.from_pretrained('base').ask({story!r}, {question!r}, {options!r})",
+    "prompted flan-t5-large": """
+import torch, transformers
+name = {folder!r}
+model = transformers.T5ForConditionalGeneration.from_pretrained(name, dtype=torch.{dtype})
+tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+inputs = tokenizer({story!r} + {question!r} + str({options!r}), return_tensors="pt")
+with torch.inference_mode():
+    model(**inputs, decoder_input_ids=torch.zeros(1, 1, dtype=torch.long))
+""",
+}
+
+
+def seconds(function, *arguments):
+    start = time.perf_counter()
+    value = function(*arguments)
+    return time.perf_counter() - start, value
+
+
+def ours(reader):
+    """A story's parse and shared layers are counted with its first question."""
+    readings = {}
+
+    def answer(item):
+        if item.story not in readings:
+            readings.clear()
+            readings[item.story] = reader.about(item.story)
+        return readings[item.story].ask(item.question).answer
+
+    return answer
+
+
+def race(readers, stories, slow=()):
+    """The `slow` readers answer only two questions, and each ratio is over the questions that both answered."""
+    times, scores = defaultdict(dict), defaultdict(list)
+    for place, items in enumerate(stories):
+        for name, answer in readers.items():
+            for number, item in enumerate(items[: place in (1, 2)] if name in slow else items):
+                taken, given = seconds(answer, item)
+                if place:  # the first story warms up
+                    times[name][place, number] = taken
+                    accepted = item.answers if item.key is None else [item.question.options[item.key]]
+                    scores[name].append(match_answer(given, accepted)[0])
+    our_name, our_times = next(iter(times.items()))
+    by_story = {place: fmean(each for (own, _), each in our_times.items() if own == place) for place, _ in our_times}
+    for name, own in times.items():
+        first = fmean(taken for (_, number), taken in own.items() if number == 0)
+        ratio = fmean(own.values()) / fmean(by_story[place] for place, _ in own)
+        print(f"{name}: {fmean(own.values()):.3f} s a question, {first:.3f} s the first, {ratio:.2f} times {our_name};")
+        print(f"    {sum(scores[name])} of {len(own)} exactly right")
+    return sum(our_times.values())
+
+
+@torch.inference_mode()
+def peak_rates():
+    """Billions of operations a second, in the best of some products of the feed-forward layer's shape."""
+    inputs, weight = torch.randn(512, 1024), torch.randn(5632, 1024)
+    halves = inputs.bfloat16(), weight.bfloat16()
+    products = {"float32": lambda: inputs @ weight.T, "bfloat16": lambda: halves[0] @ halves[1].T}
+    products["int8"] = lambda layer=Int8Linear(*quantise(weight)): layer(inputs)  # noqa: B008
+    return {
+        name: 2 * len(inputs) * weight.numel() / min(seconds(product)[0] for _ in range(8)) / 1e9
+        for name, product in products.items()
+    }
+
+
+def time_choices(stories):
+    large = Reader.from_pretrained("large")
+    readers = {
+        "large": ours(large),
+        "base": ours(Reader.from_pretrained("base")),
+        "prompted flan-t5-large, float32": peers.prompted_flan(torch.float32),
+        "prompted flan-t5-large, bfloat16": peers.prompted_flan(torch.bfloat16),
+        "four passes of BERT-large": peers.four_passes_of_bert(),
+    }
+    rows = []
+    for layer in large.network.encoder.network.layers:
+        layer.register_forward_pre_hook(lambda layer, given: rows.append(given[0].shape[1]))
+    for item in stories[0]:  # count the pieces that the warm-up adds, which are not timed
+        readers["large"](item)
+    warm_up, rows[:], readers["large"] = sum(rows), [], ours(large)
+    total = race(readers, stories, slow=list(readers)[4 if has_bfloat16(torch.device("cpu")) else 3 :])
+    peaks, weights_a_layer = peak_rates(), 1024 * (4 * 1024 + 3 * 2816)
+    rate = 2 * weights_a_layer * (sum(rows) - warm_up) / total / 1e9
+    print("Peak GOP/s:", ", ".join(f"{name} {peak:.0f}" for name, peak in peaks.items()))
+    print(f"large, everything included: {rate:.0f}, or {rate / peaks[large.network.encoder.precision]:.0%} of its peak")
+
+
+def time_open(stories):
+    race({"base": ours(Reader.from_pretrained("base")), "roberta-base-squad2": peers.roberta_squad2()}, stories)
+
+
+def time_start(stories):
+    """From starting Python to the first answer, with warm caches: the best of two."""
+    item = stories[0][0]
+    dtype = "bfloat16" if has_bfloat16(torch.device("cpu")) else "float32"
+    values = {"story": item.story, "question": item.question.text, "options": item.question.options, "dtype": dtype}
+    values["folder"] = str(Pretrained(load_recipe("large", []).model.encoder).folder)
+    commands = {name: ["-c", code.format(**values)] for name, code in FIRST_ANSWERS.items()}
+    found = defaultdict(list)
+    for name, command in [*commands.items(), ("fsr --help", ["-m", "fsr", "--help"])] * 2:
+        process = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        taken, (_, status, usage) = seconds(os.wait4, process.pid, 0)
+        assert not status, name
+        found[name].append((taken, usage.ru_maxrss / 1e6))
+    for name, runs in found.items():
+        print("{}: {:.2f} s, peak {:.2f} GB".format(name, *min(runs)))
+
+
+def time_long(stories, model="base"):
+    """A story's first question, on the story alone and among others up to the limit, after the parse."""
+    reader, everything = Reader.from_pretrained(model), [items[0].story for items in stories]
+    short = " ".join(everything[0].split()[:200])
+    long = "\n\n".join(f"Part {number}. {story}" for number, story in enumerate(everything * 200))
+    for story in (short, short, long[: limits.MAX_STORY_CHARACTERS]):
+        reading = reader.about(story)
+        parse = seconds(finish, reading.analyse_story())[0]
+        asking = seconds(reading.ask, stories[0][0].question)[0]
+        print(f"{len(story.split()):,} words: parse {parse:.2f} s, question {asking:.2f} s")
+
+
+if __name__ == "__main__":
+    runs = {"choice": time_choices, "open": time_open, "start": time_start, "long": time_long}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("run", choices=runs)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--stories", type=int, default=6)
+    arguments = parser.parse_args()
+    grouped = [list(own) for _, own in groupby(read_items(arguments.file), key=lambda item: item.story)]
+    runs[arguments.run](random.Random(0).sample(grouped, arguments.stories + 1))

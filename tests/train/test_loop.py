@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+import torch
+from accelerate import Accelerator
+from torch import nn
+
+from train import loop
+from train.progress import Progress
+from train.recipe import Schedule
+
+
+def train(progress, *, killed_at=None, score=None):
+    """Ten items for three epochs, with dropout. Returns the weights, and each batch with its loss."""
+    torch.manual_seed(0)
+    network, seen = nn.Sequential(nn.Linear(1, 8), nn.Dropout(0.5), nn.Linear(8, 1)), []
+
+    def loss(prepared, batch):
+        if len(seen) == killed_at:
+            raise KeyboardInterrupt
+        value = (prepared(batch) - batch).square().mean()
+        seen.append((batch.tolist(), value.item()))
+        return value
+
+    groups = [[[float(item)], [item + 1.0]] for item in range(0, 10, 2)]
+    task = loop.Task("stage", groups, torch.tensor, loss, score and (lambda: score(network)))
+    loop.fit(network, task, Schedule(epochs=3, learning_rate=0.05, save_seconds=0), Accelerator(), progress)
+    return nn.utils.parameters_to_vector(network.parameters()), seen
+
+
+def test_a_killed_run_goes_on_exactly(tmp_path):
+    weights, seen = train(Progress(tmp_path, "unbroken"))
+    assert seen[:5] != seen[5:10]
+    with pytest.raises(KeyboardInterrupt):
+        train(Progress(tmp_path), killed_at=7)
+    resumed, rest = train(Progress(tmp_path))
+    assert (rest, torch.equal(resumed, weights)) == (seen[7:], True)
+
+
+def test_a_save_cut_short_leaves_the_last_good_one(tmp_path, monkeypatch):
+    progress, write = Progress(tmp_path), Path.write_bytes
+    progress.save("stage", {"step": 1})
+
+    def write_half(path, content):
+        write(path, content[: len(content) // 2])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises(KeyboardInterrupt):
+        progress.save("stage", {"step": 2})
+    assert progress.load("stage") == {"step": 1}
+
+
+def test_the_best_epoch_is_kept(tmp_path):
+    by_epoch = []
+
+    def score(network):
+        by_epoch.append(nn.utils.parameters_to_vector(network.parameters()))
+        return [0.1, 0.9, 0.5][len(by_epoch) - 1]
+
+    weights, _ = train(Progress(tmp_path), score=score)
+    assert [torch.equal(weights, each) for each in by_epoch] == [False, True, False]

@@ -1,0 +1,1 @@
+"""Train the rows of a table over seeds, and compare them: `accelerate launch -m train.ablation STUDY`."""

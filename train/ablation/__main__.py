@@ -1,0 +1,5 @@
+import sys
+
+from train.ablation.study import main
+
+sys.exit(main())
