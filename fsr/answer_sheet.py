@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from fsr import limits
 from fsr.errors import InputError
-from fsr.explain.checks import NO_STORY, Flag, find_flags
+from fsr.explain.checks import NO_STORY, Flag, find_flags, without_choice
 from fsr.marking import Mark, Score, mark, score_by_task
 from fsr.steps import Steps
 from fsr.types import Item, Result
@@ -69,5 +69,7 @@ def _answer(about: Callable[[str], Reading], item: Item, check: bool, without: S
     flags = None
     if check:
         blind = (yield from about(NO_STORY).inquire(item.question, guess=True))[0] if result.options else None
-        flags = find_flags(item, result, blind)
+        again = without_choice(result)
+        second = (yield from about(item.story).inquire(again))[0] if again else None
+        flags = find_flags(item, result, blind, second)
     return Answered(item, result, flags=flags, without=dict(zip(without, others, strict=True)))

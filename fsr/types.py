@@ -105,7 +105,6 @@ class Item:
 class Option:
     text: str
     probability: float
-    plausibility: float | None = None  # that it is right, judged on its own; None where it names other options
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """Fit confidence and the abstention threshold on questions that their network did not train on."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
-from fsr.answering.choices import membership
 from fsr.marking import RIGHT_ENOUGH
 from fsr.model.calibration import Calibration
 from fsr.model.padding import NONE
@@ -26,8 +25,7 @@ ENOUGH = 20
 def calibrate(predictions: Sequence[Prediction]) -> Calibration:
     calibration = Calibration().double()
     choices = [each for each in predictions if each.example.option_count]
-    _fit_plain(calibration, [each for each in choices if each.example.options.are_plain])
-    _fit_sets(calibration, [each for each in choices if not each.example.options.are_plain])
+    _fit_choices(calibration, choices)
     _fit_open(calibration, [each for each in predictions if each.example.verdict != NONE and each.findings.candidates])
     return calibration
 
@@ -38,39 +36,31 @@ def _fit(loss: Callable[[], Tensor], *tensors: Tensor) -> None:
     minimise(lambda: loss() + 1e-4 * sum((a - b).square().sum() for a, b in zip(tensors, starts, strict=True)), tensors)
 
 
-def _fit_plain(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
-    is_answerable = torch.tensor([bool(each.example.right) for each in predictions])
-    if is_answerable.sum() < ENOUGH:
+def _fit_choices(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
+    keys = torch.tensor([each.example.key for each in predictions])
+    if (has_key := keys != NONE).sum() < ENOUGH:
         return
-    scores = _padded([each.findings.scores for each in predictions])
-    truths = _padded([each.findings.odds for each in predictions])
-    if (~is_answerable).sum() >= ENOUGH:
+    odds = torch.stack([each.findings.odds for each in predictions])
+    offers_none = torch.tensor([None in each.example.options.meanings for each in predictions])
+    if (~has_key & offers_none).sum() >= ENOUGH:
+        is_none = (~has_key[offers_none]).double()
+        _fit(lambda: binary_cross_entropy(calibration.weigh_none(odds[offers_none]), is_none), calibration.none)
+    if (~has_key & ~offers_none).sum() >= ENOUGH:
         calibration.support.copy_(torch.tensor([1.0, 0.0]))
-        weights = _reweigh(~is_answerable, UNANSWERABLE_CHOICES)
+        is_supported, weights = has_key[~offers_none].double(), _reweigh(~has_key[~offers_none], UNANSWERABLE_CHOICES)
         _fit(
-            lambda: binary_cross_entropy_with_logits(calibration.support_odds(truths), is_answerable.double(), weights),
+            lambda: binary_cross_entropy(calibration.weigh_support(odds[~offers_none]), is_supported, weights),
             calibration.support,
         )
-    keys = torch.tensor([each.example.key for each in predictions])[is_answerable]
-    scores, support = scores[is_answerable], calibration.support_odds(truths[is_answerable])
-    _fit(lambda: -calibration.weigh_plain(scores, support).gather(1, keys[:, None]).log().mean(), calibration.sharpness)
-
-
-def _fit_sets(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
-    by_shape = defaultdict(list)
-    for each in predictions:
-        options = each.example.options
-        if each.example.right in options.meanings:
-            members, key = membership(options), torch.tensor([options.distinct_meanings.index(each.example.right)])
-            by_shape[members.shape].append((each.findings.odds, members, key))
-    groups = [[torch.stack(column) for column in zip(*rows, strict=True)] for rows in by_shape.values()]
-
-    def loss() -> Tensor:
-        chances = [calibration.weigh_sets(truths, members).gather(1, keys) for truths, members, keys in groups]
-        return -torch.cat(chances).log().mean()
-
-    if sum(map(len, by_shape.values())) >= ENOUGH:
-        _fit(loss, calibration.truth)
+    scores = pad_sequence([each.findings.scores for each in predictions], True, IMPOSSIBLE)[has_key]
+    is_joined = pad_sequence([torch.tensor(each.example.options.is_joined) for each in predictions], True)[has_key]
+    _fit(
+        lambda: (
+            -calibration.weigh_options(scores, is_joined).gather(1, keys[has_key, None]).clamp(min=1e-9).log().mean()
+        ),
+        calibration.sharpness,
+        calibration.joined,
+    )
 
 
 def _fit_open(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
@@ -107,7 +97,3 @@ def _reweigh(is_rare: Tensor, share: float) -> Tensor:
     """Weights with a mean of 1, of which `share` lies on the rare class."""
     found = is_rare.double().mean()
     return torch.where(is_rare, share / found, (1 - share) / (1 - found))
-
-
-def _padded(rows: list[Tensor]) -> Tensor:
-    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=IMPOSSIBLE)

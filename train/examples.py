@@ -29,14 +29,9 @@ logger = logging.getLogger(__name__)
 class KeyedExample(Example):
     item: Item
     options: Options
-    right: frozenset[int]  # among the plain options
+    key: int  # among the plain options, or NONE where none is right
     span: tuple[int, int]  # the answer's first and last piece, or NONE
     verdict: int  # NONE for a question with options, or one whose answer is reworded past finding
-
-    @property
-    def key(self) -> int:
-        """The one right option, or NONE."""
-        return min(self.right) if len(self.right) == 1 else NONE
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ class Targets(Tensors):
         options = range(max(1, *(example.option_count for example in examples)))
         return Targets(
             keys=torch.tensor([example.key for example in examples]),
-            truths=torch.tensor([[float(option in example.right) for option in options] for example in examples]),
+            truths=torch.tensor([[float(option == example.key) for option in options] for example in examples]),
             spans=torch.tensor([example.span for example in examples for _ in example.windows]),
             verdicts=torch.tensor([example.verdict for example in examples]),
         )
@@ -75,10 +70,11 @@ class Batcher:
                 windows = self._packer.pack(item.story, item.question.text, options.plain)
             except LimitError:
                 continue
-            right = frozenset() if item.key is None else options.meanings[item.key]
+            right = None if item.key is None else options.meanings[item.key]
+            key = NONE if right is None else right
             answer, verdict = _answer_of(item)
             parts = [analyses[text] for text in texts_of([item])]
-            examples.append(KeyedExample(windows, parts, item, options, right, _pieces_of(answer, windows[0]), verdict))
+            examples.append(KeyedExample(windows, parts, item, options, key, _pieces_of(answer, windows[0]), verdict))
         if not examples:
             raise InputError(f"No question fits in the model's {self._packer.max_pieces} pieces.")
         if left_out := len(items) - len(examples):

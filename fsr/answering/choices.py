@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
 
 from fsr.answering.findings import Findings
 from fsr.explain.evidence import choose_evidence
@@ -22,29 +21,29 @@ def choose_option(
     question: Question, options: Options, found: Sequence[Findings], calibration: Calibration, *, guess: bool = False
 ) -> tuple[Result, Findings]:
     """The result, and the passage that counted most. A `guess` takes it for granted that some option is right."""
-    scores = torch.stack([each.scores for each in found])
-    truths = torch.stack([each.odds for each in found])
-    votes = (PASSAGE_SHARPNESS * truths.logsumexp(dim=-1)).softmax(dim=0)
-    meanings = options.distinct_meanings
-    if options.are_plain:
-        support = torch.tensor(torch.inf) if guess else calibration.support_odds(truths).max()
-        weights = calibration.weigh_plain(votes @ scores, support)
-    else:
-        weights = calibration.weigh_sets(truths.amax(dim=0), membership(options))
-    by_meaning = dict(zip(meanings, weights.tolist(), strict=True))
+    odds = torch.stack([each.odds for each in found])
+    votes = (PASSAGE_SHARPNESS * odds).softmax(dim=0)
+    scores = votes @ torch.stack([each.scores for each in found])
+    weights = calibration.weigh_options(scores, torch.tensor(options.is_joined)).tolist()
+    by_meaning: dict[int | None, float]
+    if None in options.meanings:
+        none = 0.0 if guess else float(calibration.weigh_none(odds.max()))
+        by_meaning = {place: (1 - none) * weight for place, weight in enumerate(weights)}
+        by_meaning[None] = none
+    else:  # as far as the story has no bearing on them, the options are equally likely
+        support = 1.0 if guess else float(calibration.weigh_support(odds.max()))
+        by_meaning = {place: support * weight + (1 - support) / len(weights) for place, weight in enumerate(weights)}
     best = max(by_meaning, key=by_meaning.__getitem__)
     choice = options.meanings.index(best)
     probabilities = [by_meaning[meaning] / options.meanings.count(meaning) for meaning in options.meanings]
     tied = tuple(index for index, each in enumerate(options.meanings) if by_meaning[best] - by_meaning[each] < TIE)
-    alone = calibration.truth_odds(truths.amax(dim=0)).sigmoid().tolist()
-    plausibilities = [alone[min(meaning)] if len(meaning) == 1 else None for meaning in options.meanings]
-    rows = sorted(best) or list(range(len(options.plain)))
+    rows = slice(None) if best is None else slice(best, best + 1)
     result = Result(
         question=question.text,
         answer=question.options[choice],
         confidence=probabilities[choice],
         choice=choice,
-        options=tuple(map(Option, question.options, probabilities, plausibilities)),
+        options=tuple(map(Option, question.options, probabilities)),
         evidence=choose_evidence(
             (each.analyses[STORY].sentences, vote * each.sentence_weights[rows].mean(dim=0))
             for each, vote in zip(found, votes.tolist(), strict=True)
@@ -53,9 +52,3 @@ def choose_option(
         tied=tied if len(tied) > 1 else (),
     )
     return result, found[int(votes.argmax())]
-
-
-def membership(options: Options) -> Tensor:
-    """(distinct meanings, plain options)."""
-    places = range(len(options.plain))
-    return torch.tensor([[float(place in meaning) for place in places] for meaning in options.distinct_meanings])

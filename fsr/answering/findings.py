@@ -26,8 +26,8 @@ class Findings:
 
     @property
     def odds(self) -> Tensor:
-        """That each option is right. A checkpoint with no truth head has only their scores against each other."""
-        return self.scores - self.scores.mean() if self.truths is None else self.truths
+        """The log odds that some option is right. A checkpoint with no truth head has only their relative scores."""
+        return (self.scores - self.scores.mean() if self.truths is None else self.truths).logsumexp(dim=0)
 
     @property
     def span_probability(self) -> float:

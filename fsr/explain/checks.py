@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from fsr.language.options import read_options
 from fsr.marking import mark
-from fsr.types import SURE, Item, Result
+from fsr.types import SURE, Item, Question, Result
 
 # A key is disputed when another option comes first, and the key has less than this probability.
 DISPUTED = 0.25
-PLAUSIBLE = 0.6
+ALSO_RIGHT = 0.85
 GUESSABLE = 0.85
 # What the model reads when the story is withheld.
 NO_STORY = "..."
@@ -20,8 +21,20 @@ class Flag:
     message: str
 
 
-def find_flags(item: Item, result: Result, blind: Result | None) -> tuple[Flag, ...]:
-    """`blind` is the answer to a question with options when the story is withheld."""
+def without_choice(result: Result) -> Question | None:
+    """The question with "None of these" in place of the chosen option, which shows whether another is right too."""
+    texts = [option.text for option in result.options]
+    options = read_options(texts)
+    if result.choice is None or len(texts) < 3 or None in options.meanings or any(options.is_joined):
+        return None
+    texts[result.choice] = "None of these"
+    return Question(result.question, texts)
+
+
+def find_flags(
+    item: Item, result: Result, blind: Result | None = None, second: Result | None = None
+) -> tuple[Flag, ...]:
+    """`blind` is the answer when the story is withheld, and `second` the answer to `without_choice`."""
     flags = []
     if result.choice is None:
         marked = mark(item, result)
@@ -33,9 +46,10 @@ def find_flags(item: Item, result: Result, blind: Result | None) -> tuple[Flag, 
     if result.options[key].probability < DISPUTED and key not in (result.choice, *result.tied):
         letters = item.letter(key), item.letter(result.choice)
         flags.append(Flag("disputed key", "The key is {}, but the model chooses {}.".format(*letters)))
-    plausible = [index for index, each in enumerate(result.options) if (each.plausibility or 0) >= PLAUSIBLE]
-    names_several = result.options[result.choice].plausibility is None
-    if rivals := result.tied or (plausible if len(plausible) > 1 and not names_several else ()):
+    rivals = result.tied
+    if second and second.choice not in (None, result.choice) and second.confidence >= ALSO_RIGHT and not rivals:
+        rivals = tuple(sorted([result.choice, second.choice or 0]))
+    if rivals:
         listed = " and ".join(map(item.letter, rivals))
         flags.append(Flag("two right options", f"{listed} {'both' if len(rivals) == 2 else 'all'} look right."))
     if blind is not None and blind.choice == key and blind.confidence >= GUESSABLE and len(result.options) > 2:

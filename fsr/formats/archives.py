@@ -23,4 +23,4 @@ def read_gzip(path: Path) -> str:
 
 def check_unpacked(size: int) -> None:
     if size > limits.MAX_UNPACKED_BYTES:
-        raise LimitError(f"It unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // 10**6} MB.")
+        raise LimitError(f"It unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // 2**20} MB.")

@@ -26,21 +26,11 @@ _ASKS_YES = re.compile(
 
 @dataclass(frozen=True)
 class Options:
-    """`plain` is what the encoder reads: each ordinary option once, sorted, so that their order cannot matter.
-
-    `meanings` has, for each option as it was given, the plain options that it says are right.
-    """
+    """`plain` is what the encoder reads: each option once, sorted, so that their order cannot matter."""
 
     plain: tuple[str, ...]
-    meanings: tuple[frozenset[int], ...]
-
-    @property
-    def are_plain(self) -> bool:
-        return all(len(meaning) == 1 for meaning in self.meanings)
-
-    @property
-    def distinct_meanings(self) -> list[frozenset[int]]:
-        return sorted(set(self.meanings), key=sorted)
+    meanings: tuple[int | None, ...]  # for each option as it was given, its place in `plain`; None for "none of these"
+    is_joined: tuple[bool, ...]  # for each plain option, whether it is the joined text of several others
 
 
 def read_options(given: Sequence[str]) -> Options:
@@ -52,12 +42,20 @@ def read_options(given: Sequence[str]) -> Options:
         if not any(kind.fullmatch(phrase) for kind in (_ALL, _NONE, _SOME))
     }
     named = [_named(phrase, ordinary) for phrase in phrases]
-    plain = tuple(sorted({text for text, places in zip(texts, named, strict=True) if places is None}))
-    meanings = [
-        frozenset(plain.index(texts[place]) for place in ({index} if places is None else places))
-        for index, places in enumerate(named)
+    read = [
+        text if places is None else _join({texts[place] for place in places})
+        for text, places in zip(texts, named, strict=True)
     ]
-    return Options(plain, tuple(meanings))
+    plain = tuple(sorted(set(filter(None, read))))
+    meanings = tuple(plain.index(text) if text else None for text in read)
+    return Options(plain, meanings, tuple(text not in texts for text in plain))
+
+
+def _join(texts: set[str]) -> str:
+    if len(texts) < 2:
+        return "".join(texts)
+    *others, last = (text.rstrip(".") for text in sorted(texts))
+    return f"{', '.join(others)} and {last}"
 
 
 def implied_options(question: str) -> tuple[str, ...]:

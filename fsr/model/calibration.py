@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-from fsr.model.span_head import IMPOSSIBLE
 from fsr.model.verdict_head import ABSENT
 
 
@@ -12,7 +11,8 @@ class Calibration(nn.Module):
 
     sharpness: Tensor
     support: Tensor
-    truth: Tensor
+    none: Tensor
+    joined: Tensor
     verdict: Tensor
     span: Tensor
     abstention: Tensor
@@ -21,8 +21,9 @@ class Calibration(nn.Module):
         super().__init__()
         starts = {
             "sharpness": [1.0],  # one over the temperature
-            "support": [0.0, 30.0],  # a slope and an offset, like `span`
-            "truth": [1.0, 0.0, 0.0],  # a slope, an offset, and an offset for "none of these"
+            "joined": [0.0],  # added to the score of an option that joins others
+            "support": [0.0, 30.0],  # a slope and an offset, like `none` and `span`
+            "none": [-1.0, 0.0],
             "verdict": [[1.0] * 3, [0.0] * 3, [0.0] * 3],  # slopes for the head and the span's odds, and offsets
             "span": [1.0, 0.0],
             "abstention": [0.5],  # the probability of ABSENT past which no answer is given
@@ -30,23 +31,17 @@ class Calibration(nn.Module):
         for name, values in starts.items():
             self.register_buffer(name, torch.tensor(values))
 
-    def support_odds(self, truths: Tensor) -> Tensor:
-        """The log odds that the story bears on the question at all."""
-        return self.support[0] * truths.logsumexp(dim=-1) + self.support[1]
+    def weigh_options(self, scores: Tensor, is_joined: Tensor) -> Tensor:
+        """Each option's probability, if one of them is right."""
+        return (self.sharpness * scores + self.joined * is_joined).softmax(dim=-1)
 
-    def weigh_plain(self, scores: Tensor, support_odds: Tensor) -> Tensor:
-        """Each option's probability. As far as the story has no bearing, they are all equally likely."""
-        support = support_odds.sigmoid()[..., None]
-        options = (scores > IMPOSSIBLE).sum(dim=-1, keepdim=True)
-        return support * (self.sharpness * scores).softmax(dim=-1) + (1 - support) / options
+    def weigh_support(self, odds: Tensor) -> Tensor:
+        """The probability that the story bears on the question at all, from the log odds that some option is right."""
+        return (self.support[0] * odds + self.support[1]).sigmoid()
 
-    def truth_odds(self, truths: Tensor) -> Tensor:
-        return self.truth[0] * truths + self.truth[1]
-
-    def weigh_sets(self, truths: Tensor, members: Tensor) -> Tensor:
-        """The probability that exactly each set of options is right. members: (..., sets, options), 0 or 1."""
-        together = (members * self.truth_odds(truths)[..., None, :]).sum(dim=-1)
-        return (together + self.truth[2] * (members.sum(dim=-1) == 0)).softmax(dim=-1)
+    def weigh_none(self, odds: Tensor) -> Tensor:
+        """The probability of "none of these", from the same odds."""
+        return (self.none[0] * odds + self.none[1]).sigmoid()
 
     def weigh_verdict(self, verdict: Tensor, span_probability: Tensor) -> Tensor:
         """The probabilities of STATED, IMPLIED and ABSENT."""

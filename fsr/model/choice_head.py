@@ -55,7 +55,7 @@ class ChoiceHead(nn.Module):
 def truth_features(pooled: Pooled, is_option: Tensor) -> Tensor:
     """(questions, options, 4 * width): how an option differs from the others, their mean, and the context.
 
-    A linear score of these is the log odds that the option is right, when any number of them may be.
+    A linear score of these is the log odds that the option is right, when perhaps none of them is.
     """
     mean = pooled.options.sum(dim=1, keepdim=True) / is_option.sum(dim=1).clamp(min=1)[:, None, None]
     shared = torch.cat([mean, pooled.context[:, None]], dim=-1).expand(-1, is_option.shape[1], -1)

@@ -123,7 +123,9 @@ def build_page(service: Service) -> gr.Blocks:
 
 
 def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
-    theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"])
+    theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"]).set(
+        block_info_text_color="*neutral_500", block_info_text_color_dark="*neutral_400"
+    )
     try:
         page.launch(
             theme=theme,

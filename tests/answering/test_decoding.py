@@ -60,19 +60,19 @@ def test_passages_end_with_sentences(reader):
 @pytest.mark.parametrize(
     ("last", "named"),
     [
-        ("All of the above.", {"pear", "fig", "jam"}),
-        ("none of these", set()),
-        ("Both A and C", {"pear", "jam"}),
-        ("(a) & (b) only", {"pear", "fig"}),
-        ("Neither A nor B", set()),
-        ("None", {"None"}),
-        ("All of them", {"All of them"}),
-        ("F and G", {"F and G"}),
+        ("All of the above.", "fig, jam and pear"),
+        ("none of these", None),
+        ("Both A and C", "jam and pear"),
+        ("(a) & (b) only", "fig and pear"),
+        ("Neither A nor B", None),
+        ("None", "None"),
+        ("All of them", "All of them"),
+        ("F and G", "F and G"),
     ],
 )
 def test_options_that_name_others(last, named):
     options = read_options(["pear", "fig", "jam", last])
-    assert {options.plain[index] for index in options.meanings[-1]} == named
+    assert dict(enumerate(options.plain)).get(options.meanings[-1]) == named
 
 
 @pytest.mark.parametrize(

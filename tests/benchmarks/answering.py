@@ -109,11 +109,13 @@ def evidence(reader, items, stories):
 def check(reader, items, stories):
     """Each wrong option is planted as the key in turn."""
     disputed = defaultdict(list)
-    for item, result in zip(items, answer(reader, items), strict=True):
+    for answered in filter(None, answer_items(reader.about, items, check=True)):
+        item = answered.item
         for key in range(len(item.question.options)):
-            kinds = {flag.kind for flag in find_flags(replace(item, key=key), result, None)}
+            kinds = {flag.kind for flag in find_flags(replace(item, key=key), answered.result)}
             disputed["Right keys disputed" if key == item.key else "Wrong keys caught"].append("disputed key" in kinds)
-        disputed["Two options look right"].append("two right options" in kinds)
+        for kind in ("two right options", "needs no story"):
+            disputed[kind].append(kind in {flag.kind for flag in answered.flags})
     for name, flags in disputed.items():
         print(f"{name}: {Accuracy(sum(flags), len(flags))}")
 

@@ -73,9 +73,9 @@ def test_the_endpoints_are_mcp_tools(address):
 
 def test_thirty_clients_at_once_get_their_own_answers(address):
     def ask(number):
-        with httpx.Client(base_url=f"{address}/gradio_api/call/", timeout=120) as http:
+        with httpx.Client(base_url=f"{address}/gradio_api/call/v2/", timeout=120) as http:
             event = http.post(
-                "answer", json={"data": [f"Mo fed {number} ducks.", "How many ducks did Mo feed?"]}
+                "answer", json={"story": f"Mo fed {number} ducks.", "question": "How many ducks did Mo feed?"}
             ).json()
             return re.search(r'"answer": "(\d+)', http.get(f"answer/{event['event_id']}").text)[1]
 
@@ -85,8 +85,8 @@ def test_thirty_clients_at_once_get_their_own_answers(address):
 
 def test_a_full_queue_is_named(address):
     with httpx.Client(base_url=f"{address}/gradio_api/") as http:
-        asked = {"data": ["The rain fell. " * 20, "What fell?"]}
-        replies = (http.post("call/answer", json=asked) for _ in range(3 * (MAX_JOBS + MAX_QUEUE)))
+        asked = {"story": "The rain fell. " * 10, "question": "What fell?"}
+        replies = (http.post("call/v2/answer", json=asked) for _ in range(3 * (MAX_JOBS + MAX_QUEUE)))
         refused = next(reply for reply in replies if reply.is_error)
         assert (refused.status_code, "Queue is full" in refused.text) == (503, True)
         while http.get("queue/status").json()["queue_size"]:

@@ -3,6 +3,7 @@ import json
 import re
 from itertools import count
 
+import psutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from hypothesis import given, settings
@@ -99,7 +100,7 @@ def test_typed_markup_stays_text(page):
     typed = "Bo wrote <b>hi</b> & 2 < 3 ${1+1} {{x}} </s> <extra_id_0> `a` \\n @children <img src=x onerror=alert(1)>"
     ask(page, typed, f"1. {typed}\nA. {typed}\nB. =1+1")
     expect(page.locator("#desk .text")).to_have_text([typed, typed, "=1+1", typed])
-    expect(page.locator(".sheet li")).to_contain_text(typed)
+    expect(page.locator(".sheet")).to_contain_text(typed)
     page.locator(".story .word").evaluate_all("words => words.forEach((word) => word.click())")
     expect(page.locator(".ssag img, .text b, .inspector b, blockquote b")).to_have_count(0)
 
@@ -150,18 +151,18 @@ def test_answers_stream_in_a_double_click_runs_once_and_a_run_can_be_stopped(pag
     ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
 
 
-def test_closing_the_tab_ends_its_job(browser, page, address):
-    def jobs():
-        return page.request.get(f"{address}/gradio_api/queue/status").json()
-
+def test_a_long_job_locks_nobody_out_and_ends_with_its_tab(browser, page, address):
     other = browser.new_page()
     other.route(lambda url: not url.startswith(address), lambda route: route.abort())
     other.goto(address)
     expect(other.locator("#desk .status")).to_contain_text("Answered")
-    ask(other, STORY, LONG_SHEET, until="of 200")
-    ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")  # the long job locks nobody out
+    ask(other, STORY * 20, LONG_SHEET, until="of 200")
+    ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
     expect(other.locator("#desk .status")).to_contain_text("Answering")
     other.close()
+    [server] = [child for child in psutil.Process().children() if child.cmdline()[-1].endswith("app.py")]
+    work = [server.cpu_percent(0.5) for _ in range(6)]
+    assert min(work) < 25  # its 200 long questions would have kept a core busy
 
 
 def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
@@ -172,7 +173,7 @@ def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
     expect(field(page, "Story")).to_have_value("Mo fed the duck.")
     expect(page.get_by_role("alert")).to_contain_text("Row 3")
     field(page, "Questions").fill(field(page, "Questions").input_value().replace("cat", "hen"))
-    expect(page.locator(".sheet li")).to_contain_text("hen")
+    expect(page.locator(".sheet")).to_contain_text("hen")
     button(page, "Answer").click()
     expect(page.locator("#desk .status")).to_contain_text("Agrees with 1 of 1 keys")
 
@@ -180,9 +181,9 @@ def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
     open_file(page, tmp_path / "broken.docx")
     expect(page.get_by_role("alert")).to_contain_text("Cannot read broken.docx")
     expect(field(page, "Story")).to_have_value("Mo fed the duck.")
-    (tmp_path / "large.txt").write_bytes(b"a " * 5_000_001)
+    (tmp_path / "large.txt").write_bytes(b"a " * 5_300_000)
     open_file(page, tmp_path / "large.txt")
-    expect(page.get_by_text("10 MB").first).to_be_visible()
+    expect(page.get_by_text(re.compile(r"10(\.0+)? MB")).first).to_be_visible()
     assert not [path for path in uploads.rglob("*") if path.is_file()]
 
 

@@ -70,7 +70,7 @@ def test_a_scan_is_refused(tmp_path):
 @pytest.mark.parametrize("name", ["huge.docx", "huge.xlsx"])
 def test_an_archive_that_unpacks_too_large_is_refused(tmp_path, name):
     with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", bytes(50_000_001))
+        archive.writestr("word/document.xml", bytes(53_000_000))
     with pytest.raises(LimitError, match="50 MB"):
         read_sheet(tmp_path / name)
 

@@ -36,7 +36,7 @@ def test_agrees_with_loops(network, representation, monkeypatch):
     alone = next(index for index, unit in enumerate(listed) if len(lexicon.units_of_frame[unit.frame]) == 1)
     unrelated = next(index for index, unit in enumerate(listed) if not lexicon.links[unit.frame])
     targets = [*(lexicon.unit_index[pair] for pair in TARGETS), alone, unrelated]
-    vectors = branch._embed(branch.unit_pieces, embeddings)
+    vectors = branch._embed(branch._spell([unit.lemma for unit in network.lexicon.units]), embeddings)
     expected = torch.stack([by_loops(representation, target, vectors, lexicon) for target in targets])
     torch.testing.assert_close(
         branch.represent(torch.tensor(targets), embeddings).vectors, expected, atol=1e-4, rtol=1e-4

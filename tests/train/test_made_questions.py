@@ -29,9 +29,11 @@ def test_made_questions_have_the_right_keys(monkeypatch):
     assert {item.kind for item in made} == set(made_choices.SHARES)
     for item in made:
         options = read_options(item.question.options)
-        right = {options.plain[index] for index in options.meanings[item.key]} if item.key is not None else None
+        meaning = None if item.key is None else options.meanings[item.key]
+        right = set() if meaning is None else {options.plain[meaning]}
         if item.kind in ("all of the above", "both A and C"):
-            assert right == TRUE & set(options.plain)
+            named = {each for each in options.plain if each.endswith(".") and each[:-1] in min(right)}
+            assert named == TRUE & set(options.plain)
         elif item.kind == "NOT":
             assert right == set(options.plain) - TRUE
         elif item.kind == "true or false":

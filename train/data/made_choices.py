@@ -1,12 +1,14 @@
 """Model-made questions of the kinds that teachers write, which rules derive from ordinary multiple-choice ones."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from fsr.language.options import read_options
+from fsr.scoring import answer_words
 from fsr.types import Analysis, Item, Question
 from train.data.statements import BLANK, Wording, as_phrase, fill, reword
 
@@ -16,11 +18,12 @@ SHARES = {
     "yes or no": 0.05,
     "fill in the blank": 0.03,
     "NOT": 0.06,
-    "all of the above": 0.06,
-    "both A and C": 0.06,
+    "all of the above": 0.03,
+    "both A and C": 0.015,
     "none of these": 0.14,
     "unrelated story": 0.08,
 }
+SPLIT_LISTS = 0.09  # more of "all of the above" and "both A and C"
 WHICH_IS_TRUE = ("Which of these is true?", "Which of the following is true?", "Which statement is correct?")
 WHICH_IS_FALSE = ("Which of these is NOT true?", "Which statement is false?", "All of these are true EXCEPT:")
 
@@ -57,7 +60,38 @@ def make_choices(items: Sequence[Item], analyses: Mapping[str, Analysis], genera
                 item, story=story, key=None, answers=(), kind="unrelated story", source=item.source or other
             )
             made["unrelated story"].append(stray)
-    return [item for kind, share in SHARES.items() for item in made[kind][: round(share * len(items))]]
+    chosen = [item for kind, share in SHARES.items() for item in made[kind][: round(share * len(items))]]
+    lists = [item for story in stories for item in _split_lists(by_story[story], generator)]
+    return chosen + lists[: round(SPLIT_LISTS * len(items))]
+
+
+def _split_lists(items: Sequence[Item], generator: random.Random) -> Iterator[Item]:
+    """A right option such as "figs and jam" becomes two, which the last option names. Beside it goes an ordinary
+    question of the same story with the same last option, which is then wrong."""
+
+    def members(option: str) -> list[str]:
+        return [part for part in re.split(r",? and |, ", option.strip(" .")) if part]
+
+    singles = [item for item in items if all(len(members(option)) == 1 for option in item.question.options)]
+    for item in items:
+        assert item.key is not None
+        right = members(item.question.options[item.key])
+        others = {part for option in item.question.options for part in members(option)}
+        wrong = sorted(part for part in others if not set(answer_words(part)) & set(answer_words(" ".join(right))))
+        if len(right) not in (2, 3) or not wrong or max(len(part.split()) for part in right) > 3:
+            continue
+        options = generator.sample([*right, generator.choice(wrong)][:3], 3)
+        letters = " and ".join(sorted(ascii_uppercase[options.index(part)] for part in right))
+        kind, ending = (
+            ("both A and C", f"Both {letters}") if len(right) == 2 else ("all of the above", "All of the above")
+        )
+        made = replace(item, id=None, kind=kind, source=item.source or item.story)
+        yield replace(made, question=Question(item.question.text, (*options, ending)), key=3)
+        for single in generator.sample(singles, min(1, len(singles))):
+            assert single.key is not None
+            key = single.question.options[single.key]
+            options = generator.sample([key, *[each for each in single.question.options if each != key][:2]], 3)
+            yield replace(made, question=Question(single.question.text, (*options, ending)), key=options.index(key))
 
 
 class _Maker:
