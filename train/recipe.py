@@ -12,6 +12,15 @@ from fsr.formats.text import read_text
 from fsr.language.frame_parser.config import ParserConfig
 from fsr.model.config import ModelConfig, Settings, describe_invalid
 
+# A recipe's step limit suits its own data and frozen encoder, so overriding any of these lifts it.
+_OUTGROW_MAX_STEPS = (
+    "training.epochs",
+    "open_limit",
+    "model.encoder.frozen",
+    "model.adapter_rank",
+    "model.architecture",
+)
+
 
 class Schedule(Settings):
     epochs: int = Field(default=2, ge=1)
@@ -60,6 +69,8 @@ def load_recipe(name: str, overrides: Sequence[str]) -> ReaderRecipe | ParserRec
     path = find_yaml(name, "recipe", "recipes")
     try:
         fields = yaml.safe_load(read_text(path))
+        if any(override.partition("=")[0] in _OUTGROW_MAX_STEPS for override in overrides):
+            _apply(fields, "training.max_steps=null")
         for override in overrides:
             _apply(fields, override)
         is_parser = isinstance(fields, dict) and fields.get("task") == "frame-parser"

@@ -1,14 +1,21 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import T5EncoderModel
 
-from fsr import CheckpointError, Reader
+from fsr import CheckpointError, InputError, Reader
 from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
+from fsr.model.batch import Pieces
 from fsr.model.checkpoint import save_checkpoint
+from fsr.model.config import EncoderConfig, ModelConfig
+from fsr.model.encoders import load_encoder
+from fsr.model.networks import build_network
+from fsr.model.storage import own_tensors
 from fsr.paths import ASSETS
 
 
@@ -67,3 +74,31 @@ def test_shipped_checkpoints_match_the_shipped_parser(name):
 def test_shipped_weights_are_small_and_have_a_card(name):
     assert sum(path.stat().st_size for path in (ASSETS / name).iterdir()) < 10_000_000
     assert "Licences and credit" in (ASSETS / name / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_format_1_checkpoint_gives_the_answers_that_its_release_gave():
+    """Release 0.1.0 trained this one on six questions, and gave these probabilities."""
+    reader = Reader.from_pretrained(Path(__file__).parent / "format_1", precision="float32")
+    result = reader.ask("Ada bought bread and then fed the hen.", "What did Ada buy?", ["bread", "a hen", "the sky"])
+    assert [option.probability for option in result.options] == pytest.approx([0.79286, 0.19917, 0.00797], abs=1e-4)
+    with pytest.raises(InputError, match="not trained on open questions"):
+        reader.ask("Ada bought bread.", "What did Ada buy?")
+
+
+def test_a_format_1_checkpoint_keeps_its_fine_tuned_t5(tiny_t5, tmp_path, monkeypatch):
+    """It stored the stack under transformers' names."""
+    config = ModelConfig(encoder=EncoderConfig(name=str(tiny_t5), frozen=False), frames=None, width=8)
+    network = build_network(config, load_encoder(config.encoder, torch.device("cpu")), load_lexicon())
+    tuned = T5EncoderModel.from_pretrained(tiny_t5).requires_grad_(False)
+    for tensor in tuned.parameters():
+        tensor.add_(torch.randn_like(tensor) / 10)
+    heads = {name: each for name, each in own_tensors(network).items() if not name.startswith(("encoder", "calib"))}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("fsr.model.storage.FORMAT_VERSION", 1)
+        earlier.setattr(
+            "fsr.model.checkpoint.own_tensors", lambda _: heads | tuned.encoder.state_dict(prefix="encoder.network.")
+        )
+        save_checkpoint(network, tmp_path)
+    ids = torch.arange(5, 12)[None]
+    found = Reader.from_pretrained(tmp_path).network.encoder.read(Pieces(ids, torch.zeros_like(ids), ids))
+    torch.testing.assert_close(found, tuned(ids).last_hidden_state)

@@ -11,6 +11,7 @@ from train.frame_parser.corpus import load_sentences
 from train.frame_parser.examples import ParserBatcher
 from train.frame_parser.scores import F1, Scorer
 from train.frame_parser.trainer import parser_loss, train_parser
+from train.progress import Progress
 from train.recipe import load_recipe
 
 
@@ -50,7 +51,7 @@ def test_held_out_sentences_are_no_exemplars(splits):
 def test_learns_saves_and_loads(splits, tiny_bert, tmp_path):
     overrides = [f"model.encoder.name={tiny_bert}", "model.width=32", "model.adapter_rank=2", "model.dropout=0"]
     recipe = load_recipe("frame-parser", [*overrides, "training.epochs=60", "training.learning_rate=1e-2"])
-    network, report = train_parser(recipe, splits, Accelerator())
+    network, report = train_parser(recipe, splits, Accelerator(), Progress(tmp_path))
     assert list(report.scores) == ["dev"]
     report.save(tmp_path, network.config)
     save_parser(network, tmp_path)

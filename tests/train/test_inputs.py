@@ -23,6 +23,11 @@ def test_overrides_reach_nested_settings():
     assert (recipe.training.learning_rate, recipe.model.frames, recipe.model.encoder.revision) == (1e-5, None, None)
 
 
+def test_asking_for_more_training_lifts_the_recipes_step_limit():
+    asked = [[], ["training.epochs=3"], ["training.max_steps=9", "model.encoder.frozen=false"]]
+    assert [load_recipe("base", each).training.max_steps for each in asked] == [40, None, 9]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

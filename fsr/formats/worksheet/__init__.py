@@ -1,7 +1,5 @@
 """Worksheets as people write them: a story, then questions, with titles, instructions and keys among them."""
 
-import re
-
 from fsr.formats.sheet import Sheet
 from fsr.formats.text import split_lines
 from fsr.formats.worksheet import lines as patterns
@@ -15,7 +13,7 @@ from fsr.types import Item
 def read_worksheet(text: str, *, story: str = "", fallback_story: str = "") -> Sheet:
     """With a `story`, the text holds only questions. Otherwise it may hold stories, each above its own questions."""
     written = split_lines(text)
-    lines = [re.sub(r"[^\S\t]|[\u200b\ufeff]", " ", line).strip() for line in written]
+    lines = list(map(patterns.normalise, written))
     end, keys = split_off_keys(lines)
     blocks = group_lines(lines[:end])
     place = 0 if story else find_first_question(blocks)

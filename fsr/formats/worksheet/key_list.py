@@ -7,6 +7,7 @@ from fsr.formats.worksheet import lines as patterns
 from fsr.formats.worksheet.questions import with_key
 from fsr.types import Item
 
+MAX_HEADINGS = 5  # only the last few can head the list
 _ENTRY = re.compile(
     r"(?:^|(?<=[\s,;]))(?:q(?:uestion)? ?)?(\d{1,3})(?:\s*[.):=\-\u2013]\s*(?!\d)|[.):]\s+|\s*(?=[a-jt]\b(?! \w\w)))",
     re.IGNORECASE,
@@ -16,17 +17,11 @@ _SHORT_ENTRIES = re.compile(r"(?:\d{1,3} ?[.):\-]?\s*\(?(?:[a-jt]|true|false)\)?
 
 def split_off_keys(lines: Sequence[str]) -> tuple[int, list[str]]:
     """The index of the line where the list starts, and its text. With no heading it is only numbers and letters."""
-    for index in range(1, len(lines)):
-        if found := patterns.KEY_HEADING.fullmatch(lines[index].lstrip("# ")):
-            rest = [line for line in [found["rest"] or "", *lines[index + 1 :]] if not patterns.EMPTY.fullmatch(line)]
-            asks = any(patterns.ends_question(line) for line in rest)
-            if rest and (
-                _ENTRY.match(rest[0])
-                or patterns.HEADING.fullmatch(rest[0])
-                or not (asks or found["rest"])
-                or _letters(rest[:1])[1:]
-            ):
-                return index, rest
+    headings = [(index, patterns.KEY_HEADING.fullmatch(line.lstrip("# "))) for index, line in enumerate(lines)]
+    for index, found in [(index, found) for index, found in headings if index and found][-MAX_HEADINGS:]:
+        rest = [line for line in [found["rest"] or "", *lines[index + 1 :]] if not patterns.EMPTY.fullmatch(line)]
+        if rest and _is_list(rest, starts_on_heading=bool(found["rest"])):
+            return index, rest
     start = len(lines)
     while start and (not lines[start - 1] or _SHORT_ENTRIES.fullmatch(lines[start - 1])):
         start -= 1
@@ -57,6 +52,13 @@ def apply_keys(items: list[Item], listed: Sequence[str], notes: list[str]) -> No
             items[index] = with_key(items[index], answer, notes)
         else:
             notes.append(f"The key has an answer for question {number}, and there is no such question.")
+
+
+def _is_list(lines: Sequence[str], *, starts_on_heading: bool) -> bool:
+    """ "Key: B" is one question's key, and "Answers" may head a question's options."""
+    if _ENTRY.match(lines[0]) or patterns.HEADING.fullmatch(lines[0]) or len(_letters(lines[:1])) > 1:
+        return True
+    return not starts_on_heading and not any(map(patterns.ends_question, lines))
 
 
 def _entries(lines: Sequence[str]) -> list[tuple[str, str]]:

@@ -65,6 +65,12 @@ class Lettered(NamedTuple):
     is_starred: bool
 
 
+def normalise(line: str) -> str:
+    """Plain spaces, and no run of spaces, dots or underscores longer than its meaning needs."""
+    line = re.sub(r"[^\S\t]|[\u200b\ufeff]", " ", line).strip()
+    return re.sub(r"([_.])\1{5,}", r"\1" * 5, re.sub(r"\s{3,}", "  ", line))
+
+
 def ends_question(text: str) -> bool:
     return MARKS.sub("", text).rstrip("_ ").endswith("?")
 
