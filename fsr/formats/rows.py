@@ -51,9 +51,8 @@ def read_rows(rows: Sequence[Row], *, story: str = "", is_table: bool) -> list[I
         own = _get(fields, "story")
         own = own if _is_given(own) else story
         story = own if is_table else story
-        if [name for name, value in fields.items() if _is_given(value)] == [find_field(fields, "story")] and len(
-            rows
-        ) > 1:
+        filled = [name for name, value in fields.items() if _is_given(value)]
+        if filled == [find_field(fields, "story")] and len(rows) > 1:
             continue  # the story, on a row of its own
         try:
             if isinstance(row.fields, InputError):
