@@ -9,7 +9,7 @@ from fsr.types import SURE, Item, Question, Result
 
 # A key is disputed when another option comes first, and the key has less than this probability.
 DISPUTED = 0.25
-ALSO_RIGHT = 0.85
+ALSO_RIGHT = 0.7
 GUESSABLE = 0.85
 # What the model reads when the story is withheld.
 NO_STORY = "..."

@@ -13,8 +13,6 @@ from fsr.types import Evidence, Span
 
 MAX_SENTENCES = 3
 TEMPERATURE = 0.05
-# How much the span head counts beside likeness, in the logarithm of a sentence's weight.
-POINTING = 1.0
 # A runner-up is listed only if it scores at least this share of the best sentence's score.
 RUNNER_UP_SHARE = 0.3
 
@@ -33,7 +31,7 @@ def weigh_sentences(example: Example, states: Tensor, spans: Tensor | None) -> T
         weights = (question + torch.stack(options) if options else question[None]) / TEMPERATURE
         if spans is not None:
             pointed = spans[row, :, : len(window)].exp().mean(dim=0) @ in_sentence.float()
-            weights = weights + POINTING * pointed.clamp(min=1e-9).log()
+            weights = weights + pointed.clamp(min=1e-9).log()
         rows.append(weights.softmax(dim=-1))
     return torch.cat(rows)
 
