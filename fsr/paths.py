@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from fsr.errors import InputError
+
 _PACKAGE = Path(__file__).parent
 # A wheel holds the assets inside the package; a clone or a Space has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
@@ -13,8 +15,15 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 
 def cache_folder(name: str) -> Path:
     folder = Path(os.environ.get("FSR_CACHE") or user_cache_path("ssag-net")) / name
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cache_fault(folder, error) from error
     return folder
+
+
+def cache_fault(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write to {path}: {error.strerror}. Set FSR_CACHE to a folder that has room.")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

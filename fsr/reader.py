@@ -49,6 +49,8 @@ class Reader:
     ) -> list[Result]:
         """Answer each `Question`, `{"question": ..., "options": [...]}` or open question's text."""
         reading = self.about(story, read_all=read_all)
+        if isinstance(questions, str):
+            raise InputError("Give a list of questions, or call `ask` for one.")
         checked = [_as_question(question) for question in questions]
         for question in checked:
             limits.check_question(question)

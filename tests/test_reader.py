@@ -7,7 +7,7 @@ from itertools import permutations
 
 import pytest
 
-from fsr import InputError, LimitError, Question
+from fsr import InputError, LimitError, Question, Reader
 from fsr.formats import read_items
 from fsr.marking import mark
 from fsr.paths import ASSETS
@@ -98,3 +98,10 @@ def test_answering_does_not_wait_for_transformers_to_import(reader):
     code = "import sys, fsr; fsr.Reader.from_pretrained('base').ask('Mo ran.', 'Who?')"
     code += "; print('transformers' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_cache_that_cannot_be_written_is_named(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("FSR_CACHE", str(tmp_path / "file"))
+    with pytest.raises(InputError, match="Set FSR_CACHE"):
+        Reader.from_pretrained("base")

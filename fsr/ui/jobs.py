@@ -58,7 +58,7 @@ def answer_one(reader: Reader, story: str, question: Question, read_all: bool) -
 
 
 def parse_text(reader: Reader, text: str) -> Iterator[dict[str, Any] | None]:
-    yield (yield from reader.about(text).analyse_story()).to_dict()
+    yield reader.parse(text).to_dict()
 
 
 def _sum_up(answers: list[Answered], check: bool) -> str:

@@ -15,6 +15,7 @@ from fsr.language.syntax import load_pipeline
 from fsr.model.checkpoint import SHIPPED, CheckpointConfig, default_model, find_checkpoint
 from fsr.model.storage import read_folder
 from fsr.reader import Reader
+from fsr.ui.jobs import parse_text
 
 Job = Callable[..., Iterator[Any]]  # takes a reader and its own arguments, and yields after each short step
 
@@ -33,7 +34,7 @@ class Service:
             read_folder(folder, CheckpointConfig)  # a host hears of a bad one now, and not from a visitor
         self._readers: dict[str, Future[Reader]] = {}
         self._lock = Lock()
-        self._loader, self._worker = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._loader, self._reading, self._parsing = (ThreadPoolExecutor(1) for _ in range(3))
         self._run = self._in_turns
         if os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true"):
             self._use_zero_gpu()
@@ -67,7 +68,8 @@ class Service:
 
     def _in_turns(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
         steps, done = job(self.load(model).result(), *arguments), object()
-        while (step := self._worker.submit(next, steps, done).result()) is not done:
+        worker = self._parsing if job is parse_text else self._reading  # a whole text is parsed in one step
+        while (step := worker.submit(next, steps, done).result()) is not done:
             yield step
 
     def _use_zero_gpu(self) -> None:

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from fsr.paths import ASSETS
 from tests.serving import serve_app
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from torch import Tensor
 from fsr import hub
 from fsr.errors import CheckpointError, first_line
 from fsr.model.config import EncoderConfig
-from fsr.paths import cache_folder, digest, write_atomically
+from fsr.paths import cache_fault, cache_folder, digest, write_atomically
 
 ENCODER_FILES = [
     "config.json",
@@ -58,7 +58,11 @@ class Pretrained:
         try:
             return load(path)
         except (OSError, ValueError, SafetensorError):
-            write_atomically(path, convert())
+            content = convert()
+        try:
+            write_atomically(path, content)
+        except OSError as error:
+            raise cache_fault(path, error) from error
         return load(path)
 
     def fault(self, error: Exception) -> CheckpointError:
