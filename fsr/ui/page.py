@@ -69,8 +69,8 @@ def build_page(service: Service) -> gr.Blocks:
                     answer = gr.Button("Answer", variant="primary", min_width=120, scale=2)
                     stop = gr.Button("Stop", min_width=70)
                 with gr.Row():
-                    check = gr.Button("Check my worksheet", size="md", min_width=150)
-                    upload = gr.UploadButton("Open a file", size="md", min_width=110, file_types=[*DOCUMENTS, *TABLES])
+                    check = gr.Button("Check my worksheet", size="md", min_width=170, scale=2)
+                    upload = gr.UploadButton("Open a file", size="md", min_width=100, file_types=[*DOCUMENTS, *TABLES])
                 upload_notes = _markup("")
                 with gr.Row(elem_id="examples"):
                     shortcuts = {gr.Button(name, size="sm", min_width=60): texts for name, texts in examples.items()}

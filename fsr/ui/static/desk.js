@@ -101,6 +101,7 @@ document.addEventListener("keydown", (event) => {
 window.ssagDesk = {
   start() {
     desk.isStopped = false;
+    part(".toolbar").scrollIntoView({ block: innerWidth > 720 ? "nearest" : "start" });
   },
   stop() {
     if (desk.state?.progress === null) return;
