@@ -1,7 +1,9 @@
 """The files that stories and questions come in. The page and the command line both read them through here."""
 
+import sys
 from pathlib import Path
 
+from fsr import limits
 from fsr.errors import InputError
 from fsr.formats.archives import read_gzip
 from fsr.formats.documents import naming_faults, read_document, without_markdown
@@ -18,12 +20,13 @@ DOCUMENTS = (".txt", ".md", ".docx", ".pdf")
 TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
 
 
-def read_sheet(path: Path, story: str = "") -> Sheet:
-    """`story` serves the questions that the file gives no story for."""
+def read_sheet(path: Path, story: str = "", *, max_characters: int = sys.maxsize) -> Sheet:
+    """`story` serves the questions that the file gives no story for. `max_characters` bounds a document."""
     ending = path.suffix.lower()
     with naming_faults(path):
         if ending in DOCUMENTS:
             text = read_document(path)
+            limits.check_length(text, "The document", max_characters)
             return read_worksheet(without_markdown(text) if ending == ".md" else text, fallback_story=story)
         if path.name.lower().endswith((".jsonl.gz", ".json.gz")):
             items = read_json(read_gzip(path), story)

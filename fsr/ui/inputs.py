@@ -33,7 +33,7 @@ def read_typed(story: str, questions: str) -> Sheet:
 def read_upload(path: Path, story: str, questions: str) -> tuple[str, str, list[str]]:
     """The two boxes' new texts, and notes on what could not be put in them. The file is deleted, whatever it held."""
     try:
-        sheet = read_sheet(path)
+        sheet = read_sheet(path, max_characters=limits.MAX_WORKSHEET_CHARACTERS)
     except FSRError as error:
         raise InputError(str(error).replace(str(path), path.name)) from error
     finally:
