@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from fsr import limits
-from fsr.errors import FSRError, InputError
+from fsr.errors import FSRError, InputError, LimitError
 from fsr.formats import read_items, read_sheet
 from fsr.formats.sheet import Sheet
 from fsr.formats.worksheet import read_worksheet
@@ -33,6 +33,8 @@ def read_typed(story: str, questions: str) -> Sheet:
 def read_upload(path: Path, story: str, questions: str) -> tuple[str, str, list[str]]:
     """The two boxes' new texts, and notes on what could not be put in them. The file is deleted, whatever it held."""
     try:
+        if path.stat().st_size > limits.MAX_UPLOAD_BYTES:
+            raise LimitError(f"{path} is larger than the limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB.")
         sheet = read_sheet(path, max_characters=limits.MAX_WORKSHEET_CHARACTERS)
     except FSRError as error:
         raise InputError(str(error).replace(str(path), path.name)) from error

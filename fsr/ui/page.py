@@ -133,7 +133,7 @@ def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None,
             server_name=host,
             server_port=port,
             inbrowser=open_browser,
-            max_file_size=limits.MAX_UPLOAD_BYTES,
+            max_file_size=5 * limits.MAX_UPLOAD_BYTES,  # below this, we name the limit ourselves
             mcp_server=True,
             ssr_mode=False,
             run_history=False,

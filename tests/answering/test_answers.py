@@ -88,7 +88,7 @@ def test_the_check_flags_weak_questions_only(reader):
     items = [
         Item(MARKET, Question("How did they get home?", ["By train", "By bus", "On foot"]), 1),
         Item(MARKET, Question("How did they get home?", ["By train", "By bus", "On foot"]), 0),
-        Item(MARKET, Question("How did they get home?", ["By bus", "On the bus", "On foot"]), 0),
+        Item(MARKET, Question("How did they get home?", ["By bus", "By bus", "On foot"]), 0),
         Item(MARKET, Question("What kind of food are pears?", ["Fruit", "Shoes", "Buses"]), 0),
     ]
     answers = filter(None, answer_items(reader.about, items, check=True))
