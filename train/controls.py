@@ -4,8 +4,11 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Literal
 
 from fsr.types import Analysis
+
+Control = Literal["shuffled trees", "shuffled frames"]
 
 
 def shuffle_trees(analyses: Sequence[Analysis], generator: random.Random) -> list[Analysis]:
@@ -41,7 +44,7 @@ def shuffle_frames(analyses: Sequence[Analysis], generator: random.Random) -> li
     ]
 
 
-CONTROLS: dict[str, Callable[[Sequence[Analysis], random.Random], list[Analysis]]] = {
+CONTROLS: dict[Control, Callable[[Sequence[Analysis], random.Random], list[Analysis]]] = {
     "shuffled trees": shuffle_trees,
     "shuffled frames": shuffle_frames,
 }

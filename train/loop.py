@@ -5,13 +5,14 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import send_to_device
+from accelerate.utils import broadcast_object_list, send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm import tqdm
@@ -48,7 +49,8 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
         weight_decay=schedule.weight_decay,
     )
     prepared, optimizer = accelerator.prepare(network, optimizer)
-    state = progress.load(task.label) or {"step": 0, "best_score": -math.inf}
+    [saved] = broadcast_object_list([progress.load(task.label)])  # only the first machine saves
+    state = saved or {"step": 0, "best_score": -math.inf}
     if state["step"]:
         network.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
@@ -68,8 +70,9 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
             batch = next(batches)
             place = part * accelerator.num_processes + accelerator.process_index
             torch.manual_seed(hash((schedule.seed, step, place)) % 2**32)
-            value = task.loss(prepared, batch) / schedule.accumulation
-            accelerator.backward(value)
+            with nullcontext() if part + 1 == schedule.accumulation else accelerator.no_sync(prepared):
+                value = task.loss(prepared, batch) / schedule.accumulation
+                accelerator.backward(value)
             loss += value.item()
         accelerator.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()

@@ -12,6 +12,7 @@ from fsr.answering.findings import Findings, find
 from fsr.answering.open_questions import choose_span
 from fsr.model.calibration import Calibration
 from fsr.model.networks import Network
+from fsr.model.packing import STORY
 from fsr.types import Result
 from train.examples import Batcher, KeyedExample
 
@@ -38,14 +39,12 @@ def predict(
     found = []
     starts = range(0, len(examples), QUESTIONS_AT_ONCE)
     for start in starts[accelerator.process_index :: accelerator.num_processes]:
-        some = examples[start : start + QUESTIONS_AT_ONCE]
-        batch = batcher.collate(some)[0].to(accelerator.device)
+        some = list(map(batcher.unpack, examples[start : start + QUESTIONS_AT_ONCE]))
+        batch = batcher.batch(some).to(accelerator.device)
         output = network(batch)
         for row, example in enumerate(some):
             own = find(example, output.of_question(row, batch))
-            found.append((start + row, replace(own, analyses=(), frames=None)))
+            sentences = replace(example.analyses[STORY], words=(), frames=())  # all that an answer needs of the parse
+            found.append((start + row, replace(own, analyses=[sentences], frames=None)))
     ordered = sorted(gather_object(found), key=lambda pair: pair[0])
-    return [
-        Prediction(example, replace(findings, analyses=example.analyses))
-        for example, (_, findings) in zip(examples, ordered, strict=True)
-    ]
+    return [Prediction(example, findings) for example, (_, findings) in zip(examples, ordered, strict=True)]

@@ -15,7 +15,6 @@ from fsr.model.batch import Batch
 from fsr.model.calibration import Calibration
 from fsr.model.encoders import Encoder, load_encoder
 from fsr.model.networks import Network, build_network
-from fsr.model.packing import STORY
 from fsr.model.padding import NONE
 from fsr.model.storage import own_tensors
 from train import loop
@@ -96,7 +95,7 @@ class ReaderTrainer:
             "weight_decay": SPAN_WEIGHT_DECAY,
         }
         mixed = random.Random(self.recipe.training.seed).sample(examples, len(examples))
-        groups = loop.group_by_length([len(each.windows[0]) for each in mixed], SPAN_BATCH_SIZE)
+        groups = loop.group_by_length([each.story_pieces for each in mixed], SPAN_BATCH_SIZE)
         task = loop.Task(f"{label}, span head", [[mixed[index] for index in group] for group in groups], collate, loss)
         loop.fit(network.span, task, self.recipe.training.model_copy(update=changes), self.accelerator, self._progress)
 
@@ -117,6 +116,5 @@ class ReaderTrainer:
     def _group(self, examples: Sequence[KeyedExample]) -> list[list[KeyedExample]]:
         """By the story's length, so a story's questions share a batch, and with it the work on its frames."""
         examples = sorted(examples, key=lambda each: each.item.story)
-        lengths = [int((each.windows[0].parts == STORY).sum()) for each in examples]
-        groups = loop.group_by_length(lengths, self.recipe.training.batch_size)
+        groups = loop.group_by_length([each.story_pieces for each in examples], self.recipe.training.batch_size)
         return [[examples[index] for index in group] for group in groups]

@@ -1,7 +1,6 @@
 """A reader's whole run: cross-validate, calibrate, train on everything, and test."""
 
 import json
-import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -84,7 +83,6 @@ class ReaderRun:
 
     def cross_validate(self) -> Calibration:
         """The calibration is fitted on the folds' held-out answers."""
-        generator = random.Random(self.recipe.training.seed)
         found: dict[str, list[Prediction]] = defaultdict(list)
         controlled: dict[str, list[tuple[Prediction, Prediction]]] = defaultdict(list)
         for fold in range(self.recipe.folds):
@@ -97,8 +95,8 @@ class ReaderRun:
                 for (label, example), each in zip(held_out, predictions, strict=True)
                 if example.option_count and not label.endswith(MADE)
             ]
-            for name, shuffle in CONTROLS.items():
-                shuffled = [replace(each.example, analyses=shuffle(each.example.analyses, generator)) for each in plain]
+            for name in CONTROLS:
+                shuffled = [replace(each.example, control=name) for each in plain]
                 controlled[name] += zip(plain, self.trainer.predict(network, shuffled), strict=True)
         calibration = calibrate([each for predictions in found.values() for each in predictions])
         for label, predictions in sorted(found.items()):
@@ -130,10 +128,7 @@ class ReaderRun:
 
     def _prepare(self, items: Sequence[Item]) -> list[KeyedExample]:
         examples = self.trainer.batcher.prepare(items, self.accelerator) if items else []
-        if self.recipe.control is None:
-            return examples
-        shuffle, generator = CONTROLS[self.recipe.control], random.Random(self.recipe.training.seed)
-        return [replace(each, analyses=shuffle(each.analyses, generator)) for each in examples]
+        return [replace(each, control=self.recipe.control) for each in examples]
 
     def _record(self, name: str, outcomes: list[Outcome]) -> None:
         self.outcomes[name] = outcomes

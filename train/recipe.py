@@ -11,6 +11,7 @@ from fsr.errors import InputError, first_line
 from fsr.formats.text import read_text
 from fsr.language.frame_parser.config import ParserConfig
 from fsr.model.config import ModelConfig, Settings, describe_invalid
+from train.controls import Control
 
 # A recipe's step limit suits its own data and frozen encoder, so overriding any of these lifts it.
 _OUTGROW_MAX_STEPS = (
@@ -54,7 +55,7 @@ class ReaderRecipe(_Recipe):
     verdict_penalty: float = Field(default=0.3, ge=0)
     start_from: str | None = None  # a checkpoint
     dev_share: float = Field(default=0, ge=0, le=0.5)  # of the training stories, to choose the best epoch on
-    control: Literal["shuffled trees", "shuffled frames"] | None = None  # train on wrong annotations
+    control: Control | None = None  # train on wrong annotations
     folds: int = Field(default=0, ge=0)  # of cross-validation, before the final fit; 0 skips it
 
 

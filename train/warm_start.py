@@ -116,7 +116,7 @@ class WarmStart:
     def _summary(self, example: KeyedExample) -> Summary:
         if id(example) not in self._summaries:
             states, layout = self._batcher.load([example])
-            pieces = states[0, : len(example.windows[0])]
+            pieces = states[0, layout.pieces.parts[0] != PADDING]
             moments = torch.stack([pieces.mean(dim=0), pieces.square().mean(dim=0)])
             self._summaries[id(example)] = example, Summary(pool(states, layout), moments)
         return self._summaries[id(example)][1]

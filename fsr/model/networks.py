@@ -58,7 +58,7 @@ class Network(nn.Module, ABC):
         self.lexicon = lexicon
         self.encoder = encoder
         if config.adapter_rank:
-            add_adapters(encoder, config.adapter_rank)
+            add_adapters(encoder.network, config.adapter_rank)
         max_pieces = min(config.max_pieces, encoder.max_pieces)
         self.packer = PACKERS[config.packer](encoder.tokenizer, max_pieces=max_pieces, template=config.template)
         self.frames = FrameBranch(config, encoder, lexicon) if config.frames else None

@@ -8,21 +8,21 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load, save
-from torch import Tensor, nn
+from torch import Size, Tensor, nn
 
 from fsr import hub
 from fsr.errors import CheckpointError, DownloadError, first_line
 from fsr.model.config import Settings, describe_invalid
 from fsr.paths import ASSETS, write_atomically
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
 
 Config = TypeVar("Config", bound=Settings)
@@ -93,15 +93,17 @@ class StoredWeights:
             raise CheckpointError(f"{path} is missing, cut short or damaged: {first_line(error)}") from error
         self._is_intact = hashlib.sha256(content).hexdigest() == checksum
 
-    def load_into(self, network: nn.Module) -> None:
-        found, expected = self.tensors, own_tensors(network)
+    def load_into(self, network: nn.Module, beside: Mapping[str, Size] | None = None) -> None:
+        """`beside` names tensors that the file must hold too, and that the caller uses."""
+        found = self.tensors
+        expected = {name: tensor.shape for name, tensor in own_tensors(network).items()} | dict(beside or {})
         for name in sorted(found.keys() | expected.keys()):
             if name not in found:
                 raise CheckpointError(f"{self._path} lacks the tensor {name}.")
             if name not in expected:
                 raise CheckpointError(f"{self._path} has a tensor that its model does not: {name}.")
-            if found[name].shape != expected[name].shape:
-                shapes = f"{list(found[name].shape)}, not {list(expected[name].shape)}"
+            if found[name].shape != expected[name]:
+                shapes = f"{list(found[name].shape)}, not {list(expected[name])}"
                 raise CheckpointError(f"In {self._path}, the tensor {name} has the shape {shapes}.")
         if not self._is_intact:
             raise CheckpointError(f"{self._path} is damaged: its checksum is not the one in {CONFIG_FILE}.")

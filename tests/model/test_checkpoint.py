@@ -46,7 +46,7 @@ def edit_file(name, change):
         (edit_tensors(lambda tensors: tensors.update(state_mean=torch.zeros(3))), "state_mean has the shape"),
         (edit_tensors(lambda tensors: tensors["state_mean"].add_(1)), "checksum"),
         (edit_file("model.safetensors", lambda content: content[:-100]), "cut short"),
-        (edit_file("config.json", lambda content: content.replace(b'version": 2', b'version": 99')), "newer format 99"),
+        (edit_file("config.json", lambda content: content.replace(b'version": 3', b'version": 99')), "newer format 99"),
         (edit_file("config.json", lambda content: content.replace(b'"alpha"', b'"alfa"')), "alfa"),
         (edit_file("config.json", lambda content: content[:20]), "config.json is missing or damaged"),
         (edit_file("config.json", lambda content: b'{"model_type": "bert"}'), "not an SSAG-Net checkpoint"),
@@ -83,6 +83,13 @@ def test_a_format_1_checkpoint_gives_the_answers_that_its_release_gave():
     assert [option.probability for option in result.options] == pytest.approx([0.79286, 0.19917, 0.00797], abs=1e-4)
     with pytest.raises(InputError, match="not trained on open questions"):
         reader.ask("Ada bought bread.", "What did Ada buy?")
+
+
+def test_a_format_2_checkpoint_keeps_its_adapters():
+    """Release 0.2.0 saved this one with random weights, and gave these probabilities."""
+    reader = Reader.from_pretrained(Path(__file__).parent / "format_2")
+    result = reader.ask("Ada bought bread and then fed the hen.", "What did Ada buy?", ["bread", "a hen", "the sky"])
+    assert [option.probability for option in result.options] == pytest.approx([0.15108, 0.47497, 0.37395], abs=1e-4)
 
 
 def test_a_format_1_checkpoint_keeps_its_fine_tuned_t5(tiny_t5, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 import torch
 from accelerate import Accelerator
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch import nn
 
 from train import loop
@@ -60,3 +61,17 @@ def test_the_best_epoch_is_kept(tmp_path):
 
     weights, _ = train(Progress(tmp_path), score=score)
     assert [torch.equal(weights, each) for each in by_epoch] == [False, True, False]
+
+
+def test_a_tracker_gets_every_steps_loss(tmp_path):
+    accelerator = Accelerator(log_with=["tensorboard"], project_dir=tmp_path)
+    accelerator.init_trackers("run")
+    task = loop.Task("Fit", [[[1.0]], [[2.0]]], torch.tensor, lambda prepared, batch: prepared(batch).square().sum())
+    loop.fit(nn.Linear(1, 1), task, Schedule(epochs=2), accelerator, Progress(tmp_path))
+    accelerator.trackers[0].finish()
+    assert [event.step for event in EventAccumulator(str(tmp_path / "run")).Reload().Scalars("Fit/loss")] == [
+        0,
+        1,
+        2,
+        3,
+    ]

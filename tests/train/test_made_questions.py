@@ -7,7 +7,7 @@ from fsr.language.options import read_options
 from fsr.model.batch import Pieces
 from fsr.model.encoders.pretrained import Pretrained
 from fsr.types import Item, Question
-from train.annotations import annotate_all
+from train.annotations import AnnotationCache
 from train.data import made_choices, made_open
 from train.data.answers import locate_answer
 from train.data.curriculum import texts_of
@@ -18,6 +18,12 @@ STORY = "Mo fed the duck. Ada bought figs. The cat was in the shed."
 TRUE = {"Mo fed the duck.", "Ada did buy figs.", "The cat was in the shed."}
 
 
+def annotated(items):
+    cache = AnnotationCache()
+    cache.fill(texts_of(items))
+    return cache
+
+
 def test_made_questions_have_the_right_keys(monkeypatch):
     monkeypatch.setattr(made_choices, "SHARES", dict.fromkeys(made_choices.SHARES, 1))
     items = [
@@ -25,7 +31,7 @@ def test_made_questions_have_the_right_keys(monkeypatch):
         for day in range(8)
         for asked, right in FACTS.items()
     ]
-    made = made_choices.make_choices(items, annotate_all(texts_of(items)), random.Random(0))
+    made = made_choices.make_choices(items, annotated(items), random.Random(0))
     assert {item.kind for item in made} == set(made_choices.SHARES)
     for item in made:
         options = read_options(item.question.options)
@@ -51,7 +57,7 @@ def test_made_unanswerable_questions_differ_from_every_answerable_one():
         Item(story, Question(f"What was the first prize in {year}?"), answers=(prize,), source="Mo")
         for story, (year, prize) in stories.items()
     ] * 4
-    made = made_open.make_unanswerable(items, annotate_all(texts_of(items)), random.Random(0))
+    made = made_open.make_unanswerable(items, annotated(items), random.Random(0))
     assert {(item.kind, item.answers) for item in made} == {(kind, ()) for kind in made_open.SHARES}
     assert not {(item.story, item.question) for item in made} & {(item.story, item.question) for item in items}
 

@@ -9,6 +9,7 @@ from accelerate import Accelerator
 
 from fsr import Reader
 from fsr.formats import read_items
+from fsr.model.adapter import DOWN
 from fsr.model.checkpoint import save_checkpoint
 from fsr.model.encoders import T5Encoder
 from fsr.model.storage import own_tensors
@@ -69,7 +70,7 @@ def test_trains_saves_and_loads(request, layout, make_run, both_tasks, annotator
     idle = [
         name for name, p in untrained.named_parameters() if p.requires_grad and (p.grad is None or not p.grad.any())
     ]
-    assert [name for name in idle if not name.endswith(".down")] == []  # an adapter's `up` starts at zero
+    assert [name for name in idle if not name.endswith(DOWN)] == []  # an adapter's `up` starts at zero
 
     network = run.train()
     assert loss_of(network, run, items) < loss_before / 2

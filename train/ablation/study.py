@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 from accelerate import Accelerator
+from accelerate.utils import broadcast_object_list
 from pydantic import Field, TypeAdapter, ValidationError
 
 from fsr import terminal
@@ -74,16 +75,16 @@ def _run(arguments: argparse.Namespace) -> None:
 def _score(recipe: ReaderRecipe, corpora: Sequence[Corpus], output: Path, accelerator: Accelerator) -> list[Scored]:
     data = [corpus.train for corpus in corpora]
     path = output / "runs" / f"{digest(repr((recipe.model_dump(), data)).encode())}.json"
-    if not path.exists():
-        progress = Progress.of_run(recipe, data, output, accelerator)
-        outcomes = ReaderRun(recipe, corpora, accelerator, progress).hold_out(recipe.training.seed)
-        scored = [Scored(len(each.item.question.text.split()), each.mark.f1) for each in outcomes if each.mark]
-        accelerator.wait_for_everyone()
-        if accelerator.is_main_process:
-            write_atomically(path, _SCORED.dump_json(scored))
-            progress.forget()
-        return scored
-    return _SCORED.validate_json(path.read_bytes())
+    [kept] = broadcast_object_list([path.read_bytes() if path.exists() else None])  # only the first machine saves
+    if kept:
+        return _SCORED.validate_json(kept)
+    progress = Progress.of_run(recipe, data, output, accelerator)
+    outcomes = ReaderRun(recipe, corpora, accelerator, progress).hold_out(recipe.training.seed)
+    scored = [Scored(len(each.item.question.text.split()), each.mark.f1) for each in outcomes if each.mark]
+    if accelerator.is_main_process:
+        write_atomically(path, _SCORED.dump_json(scored))
+        progress.forget()
+    return scored
 
 
 def _load_row(name: str, overrides: Sequence[str], seed: int) -> ReaderRecipe:

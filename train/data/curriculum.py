@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from fsr.language.options import read_options
 from fsr.types import Item
-from train.annotations import annotate_all
+from train.annotations import AnnotationCache
 from train.data.datasets import Corpus, sample_open
 from train.data.made_choices import make_choices
 from train.data.made_open import make_unanswerable
@@ -24,7 +24,8 @@ def choose_items(corpus: Corpus, recipe: ReaderRecipe) -> tuple[list[Item], list
         opens = sample_open(opens, recipe.open_limit, random.Random(0))
     if not recipe.made_questions:
         return choices + opens, []
-    analyses = annotate_all(texts_of(choices + opens))
+    analyses = AnnotationCache()
+    analyses.fill(texts_of(choices + opens))
     made = make_choices(choices, analyses, random.Random(0)) + make_unanswerable(opens, analyses, random.Random(0))
     return choices + opens, made
 

@@ -3,13 +3,14 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from fsr.language.options import read_options
 from fsr.scoring import answer_words
-from fsr.types import Analysis, Item, Question
+from fsr.types import Item, Question
+from train.annotations import AnnotationCache
 from train.data.statements import BLANK, Wording, as_phrase, fill, reword
 
 # How many of each kind there are, for each ordinary question.
@@ -41,7 +42,7 @@ class Fact:
         return fill(self.wording.statement, self.right if is_true else self.wrong)
 
 
-def make_choices(items: Sequence[Item], analyses: Mapping[str, Analysis], generator: random.Random) -> list[Item]:
+def make_choices(items: Sequence[Item], analyses: AnnotationCache, generator: random.Random) -> list[Item]:
     """Each keeps the `source` of the question that it came from, so no fold trains on a held-out story's facts."""
     by_story = defaultdict(list)
     for item in items:
@@ -95,7 +96,7 @@ def _split_lists(items: Sequence[Item], generator: random.Random) -> Iterator[It
 
 
 class _Maker:
-    def __init__(self, items: Sequence[Item], analyses: Mapping[str, Analysis], generator: random.Random) -> None:
+    def __init__(self, items: Sequence[Item], analyses: AnnotationCache, generator: random.Random) -> None:
         self.items, self.random, self.story = items, generator, items[0].story
         self.analysis = analyses[self.story]
         self.facts = []

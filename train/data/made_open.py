@@ -3,11 +3,12 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fsr.scoring import answer_words
 from fsr.types import Analysis, Item, Question, Word
+from train.annotations import AnnotationCache
 
 # How many of each kind there are, for each open question.
 SHARES = {"swapped word": 0.14, "opposite": 0.06, "other passage": 0.12}
@@ -18,7 +19,7 @@ dislike, happy sad, major minor, always never, with without, open close, give ta
 OPPOSITES = {one: other for pair in map(str.split, _PAIRS.split(",")) for one, other in (pair, pair[::-1])}
 
 
-def make_unanswerable(items: Sequence[Item], analyses: Mapping[str, Analysis], generator: random.Random) -> list[Item]:
+def make_unanswerable(items: Sequence[Item], analyses: AnnotationCache, generator: random.Random) -> list[Item]:
     passages = defaultdict(set)
     for item in items:
         passages[item.source].add(item.story)

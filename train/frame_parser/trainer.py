@@ -14,6 +14,7 @@ from fsr.language.frame_parser.inputs import MAX_WORDS
 from fsr.language.frame_parser.network import ParserNetwork
 from fsr.language.frame_parser.parser import FrameParser
 from fsr.language.lexicon import load_lexicon
+from fsr.model.adapter import add_adapters
 from fsr.model.padding import NONE
 from train import loop
 from train.frame_parser.corpus import Sentence
@@ -34,6 +35,7 @@ def train_parser(
     set_seed(recipe.training.seed)
     with accelerator.main_process_first():
         network = ParserNetwork(recipe.model, load_lexicon())
+    add_adapters(network.encoder.network, recipe.model.adapter_rank)
     _start_frames_at_their_units(network)
     sentences = [(each, True) for each in splits["train"]] * recipe.running_text_repeats
     sentences += [(each, False) for each in splits["exemplars"]]

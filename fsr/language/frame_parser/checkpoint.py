@@ -6,8 +6,9 @@ from pathlib import Path
 from fsr.language.frame_parser.config import ParserConfig
 from fsr.language.frame_parser.network import ParserNetwork
 from fsr.language.lexicon import load_lexicon
-from fsr.model.adapter import merge_adapters
+from fsr.model.adapter import adapter_shapes, merge_adapters
 from fsr.model.config import Settings
+from fsr.model.migrations import rename_adapters
 from fsr.model.storage import CONFIG_FILE, find_folder, own_tensors, read_folder, write_folder
 from fsr.paths import digest
 
@@ -38,6 +39,8 @@ def load_parser(folder: Path) -> ParserNetwork:
     """For parsing only: the adapters are merged in."""
     config, weights = read_folder(folder, ParserCheckpointConfig)
     network = ParserNetwork(config.frame_parser, load_lexicon())
-    weights.load_into(network)
-    merge_adapters(network.requires_grad_(False))
-    return network.eval()
+    encoder, prefix = network.encoder.network, "encoder.network"
+    weights.tensors = rename_adapters(weights.tensors)
+    weights.load_into(network, beside=adapter_shapes(encoder, config.frame_parser.adapter_rank, prefix))
+    merge_adapters(encoder, weights.tensors, prefix)
+    return network.requires_grad_(False).eval()

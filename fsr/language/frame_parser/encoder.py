@@ -6,15 +6,16 @@ then pass through the matrix products without padding. The tensors have transfor
 
 from __future__ import annotations
 
+from itertools import chain
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 
 from fsr.errors import InputError
 from fsr.model.batch import Pieces
-from fsr.model.encoders.base import Encoder
+from fsr.model.encoders.base import Encoder, linear
 from fsr.model.encoders.pretrained import Pretrained
-from fsr.model.encoders.t5_stack import linear
 from fsr.model.packing import PADDING
 
 _PROJECTIONS = (
@@ -60,9 +61,11 @@ class SentenceEncoder(Encoder):
         first = ("word_embeddings", "position_embeddings", "token_type_embeddings", "LayerNorm")
         self._first = [add(f"embeddings.{name}") for name in first]
         self._layers = [
-            [add(f"encoder.layer.{index}.{name}") for name in (*_PROJECTIONS, *_NORMS)]
+            [f"encoder.layer.{index}.{name}" for name in (*_PROJECTIONS, *_NORMS)]
             for index in range(shape["num_hidden_layers"])
         ]
+        for name in chain(*self._layers):
+            add(name)
         self._heads, self._dropout = shape["num_attention_heads"], shape["hidden_dropout_prob"]
         super().__init__(network, files, "float32")
 
@@ -87,7 +90,8 @@ class SentenceEncoder(Encoder):
         _, position, kind, norm = self._first
         positions = pieces.positions[is_piece]
         states = dropout(norm(embedded[is_piece] + position(positions) + kind(torch.zeros_like(positions))), rate)
-        for *to_heads, mix, expand, contract, attention_norm, output_norm in self._layers:
+        for names in self._layers:  # by name, since adapters replace the modules
+            *to_heads, mix, expand, contract, attention_norm, output_norm = map(self.network.get_submodule, names)
             query, key, value = (pad(to(states)).unflatten(-1, (self._heads, -1)).transpose(1, 2) for to in to_heads)
             attended = scaled_dot_product_attention(query, key, value, is_piece[:, None, None], dropout_p=rate)
             attended = attended.transpose(1, 2).reshape(-1, self.width).index_select(0, places)

@@ -1,4 +1,4 @@
-"""A small encoder with an adapter, and heads for targets, frames and roles."""
+"""A small encoder, which the trainer gives adapters, and heads for targets, frames and roles."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from fsr.language.frame_parser.encoder import SentenceEncoder
 from fsr.language.frame_parser.inputs import RELATIONS, TAGS, ParserBatch
 from fsr.language.frame_parser.role_head import FeatureEmbedding, RoleHead, RoleScores
 from fsr.language.lexicon import Lexicon
-from fsr.model.adapter import add_adapters
 from fsr.model.encoders.pretrained import Pretrained
 from fsr.model.padding import NONE
 
@@ -37,7 +36,6 @@ class ParserNetwork(nn.Module):
     def __init__(self, config: ParserConfig, lexicon: Lexicon) -> None:
         super().__init__()
         self.encoder = SentenceEncoder(Pretrained(config.encoder))
-        add_adapters(self.encoder, config.adapter_rank)
         self.config = config.model_copy(update={"encoder": self.encoder.config})
         self.lexicon = lexicon
         wide, width = self.encoder.width, config.width

@@ -46,3 +46,10 @@ class Encoder(nn.Module, ABC):
 
     @abstractmethod
     def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor: ...
+
+
+def linear(weight: Tensor) -> nn.Linear:
+    """A layer around a given matrix, without the cost of drawing a random one first."""
+    layer = nn.Linear(1, 1, bias=False)
+    layer.weight, (layer.out_features, layer.in_features) = nn.Parameter(weight), weight.shape
+    return layer

@@ -11,10 +11,10 @@ from torch import Tensor, nn
 
 from fsr.model.batch import Pieces
 from fsr.model.devices import Precision, has_bfloat16
-from fsr.model.encoders.base import Encoder
+from fsr.model.encoders.base import Encoder, linear
 from fsr.model.encoders.int8 import Int8Linear, quantise
 from fsr.model.encoders.pretrained import Pretrained
-from fsr.model.encoders.t5_stack import PROJECTIONS, Stack, StackTensors, linear
+from fsr.model.encoders.t5_stack import PROJECTIONS, Stack, StackTensors
 from fsr.model.packing import STORY, Window
 
 # What the shared layers read after the story, where its question will stand. With nothing there, twice as much of

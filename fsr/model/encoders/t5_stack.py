@@ -57,12 +57,6 @@ class StackTensors(dict[str, list[Tensor]]):
         return parts[0] if len(parts) == 1 or name == "embeddings" else torch.cat(parts)
 
 
-def linear(weight: Tensor) -> nn.Linear:
-    layer = nn.Linear(1, 1, bias=False)
-    layer.weight, (layer.out_features, layer.in_features) = nn.Parameter(weight), weight.shape
-    return layer
-
-
 class Norm(nn.Module):
     def __init__(self, weight: Tensor, shape: Mapping[str, Any]) -> None:
         super().__init__()
