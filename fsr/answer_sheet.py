@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from fsr import limits
 from fsr.errors import InputError
 from fsr.explain.checks import NO_STORY, Flag, find_flags, without_choice
 from fsr.marking import Mark, Score, mark, score_by_task
@@ -64,7 +63,8 @@ def score_answers(answers: Iterable[Answered]) -> list[Score]:
 
 
 def _answer(about: Callable[[str], Reading], item: Item, check: bool, without: Sequence[Branch]) -> Steps[Answered]:
-    limits.check_item(item)
+    if item.problem:
+        raise InputError(item.problem)
     result, *others = yield from about(item.story).inquire(item.question, without=without)
     flags = None
     if check:

@@ -44,7 +44,7 @@ def check_item(item: Item) -> None:
 def check_question_count(count: int) -> None:
     if count > MAX_QUESTIONS_A_REQUEST:
         raise LimitError(
-            f"There are {count:,} questions; the page's limit is {MAX_QUESTIONS_A_REQUEST}. `fsr answer` has none."
+            f"There are {count:,} questions; a request's limit is {MAX_QUESTIONS_A_REQUEST}. `fsr answer` has none."
         )
 
 

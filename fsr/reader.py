@@ -49,17 +49,22 @@ class Reader:
     ) -> list[Result]:
         """Answer each `Question`, `{"question": ..., "options": [...]}` or open question's text."""
         reading = self.about(story, read_all=read_all)
-        if isinstance(questions, str):
-            raise InputError("Give a list of questions, or call `ask` for one.")
-        checked = [_as_question(question) for question in questions]
-        for question in checked:
-            limits.check_question(question)
-        return [reading.ask(question) for question in checked]
+        return [reading.ask(question) for question in as_questions(questions)]
 
     def about(self, story: str, *, read_all: bool = False) -> Reading:
         """A story to ask questions about one by one. They share its parse, and its lowest encoder layers."""
         limits.check_story(story)
         return Reading(story, self.network, self.annotator, read_all=read_all)
+
+
+def as_questions(given: Iterable[object]) -> list[Question]:
+    """All are checked before any is answered."""
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise InputError("Give a list of questions, even for a single one.")
+    questions = list(map(_as_question, given))
+    for question in questions:
+        limits.check_question(question)
+    return questions
 
 
 def _as_question(given: object) -> Question:

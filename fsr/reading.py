@@ -18,10 +18,10 @@ from fsr.explain.attention import name_weights
 from fsr.explain.frame_paths import find_paths
 from fsr.language.annotator import Annotator
 from fsr.language.joining import join_analyses
-from fsr.language.options import implied_options, read_options
+from fsr.language.options import Options, implied_options, read_options
 from fsr.model.batch import Example, collate
 from fsr.model.networks import Branch, Network
-from fsr.model.packing import QUESTION, STORY
+from fsr.model.packing import STORY
 from fsr.model.window_reader import WindowReader
 from fsr.steps import Steps, finish
 from fsr.types import Analysis, Question, Result, Span
@@ -68,7 +68,7 @@ class Reading:
                 for branch, findings in found.items():
                     findings.append(find(example, network(batch, branch)))
             yield
-        return [self._conclude(question, findings, merge(passages), guess) for findings in found.values()]
+        return [self._conclude(question, options, findings, merge(passages), guess) for findings in found.values()]
 
     def analyse_story(self, part: Span | None = None) -> Steps[Analysis]:
         """A long story is parsed chunk by chunk, and only where it is needed."""
@@ -80,9 +80,11 @@ class Reading:
 
     def analyse_question(self, question: Question) -> list[Analysis]:
         """The question's analysis, and then each option's, with offsets into the option as it was given."""
-        plain = read_options(question.options).plain
-        asked, *read = self._analyse(question.text, *plain)
-        known = dict(zip(plain, read, strict=True))
+        return self._analyse_as_given(question, read_options(question.options))
+
+    def _analyse_as_given(self, question: Question, options: Options) -> list[Analysis]:
+        asked, *read = self._analyse(question.text, *options.plain)
+        known = dict(zip(options.plain, read, strict=True))
         return [asked, *(known.get(option) or self._analyse(option)[0] for option in question.options)]
 
     def _analyse(self, *texts: str) -> list[Analysis]:
@@ -97,17 +99,19 @@ class Reading:
             raise InputError("The question has no options, and this checkpoint was not trained on open questions.")
         return question
 
-    def _conclude(self, question: Question, found: Sequence[Findings], read: tuple[Span, ...], guess: bool) -> Result:
+    def _conclude(
+        self, question: Question, options: Options, found: Sequence[Findings], read: tuple[Span, ...], guess: bool
+    ) -> Result:
         calibration, lexicon = self._calibration, self._network.lexicon
         if question.options:
-            result, best = choose_option(question, read_options(question.options), found, calibration, guess=guess)
+            result, best = choose_option(question, options, found, calibration, guess=guess)
         else:
             read_whole = read == (Span(0, len(self.story)),)
             result, best = choose_span(self.story, question, found, calibration, read_whole=read_whole)
-        options = self.analyse_question(question)[1:]
+        asked, *offered = self._analyse_as_given(question, options)
         return replace(
             result,
             read=read,
-            frame_paths=find_paths(lexicon, best.analyses[STORY], best.analyses[QUESTION], options, result.evidence),
+            frame_paths=find_paths(lexicon, best.analyses[STORY], asked, offered, result.evidence),
             frame_attention=name_weights(lexicon, best.frames, best.analyses),
         )

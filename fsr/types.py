@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+
+from pydantic_core import to_jsonable_python
 
 # An answer with less confidence than this is marked as unsure.
 SURE = 0.7
@@ -14,7 +15,7 @@ SURE = 0.7
 class _AsJson:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and the HTTP API returns."""
-        return json.loads(json.dumps(self, default=vars))
+        return to_jsonable_python(self)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
-"""Servers on loopback that a test starts and stops."""
+"""Servers on loopback, and the browser, that a test starts and stops."""
 
+import shutil
 import socket
 import subprocess
 import threading
 import time
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
+
+from playwright.sync_api import sync_playwright
 
 
 def free_port():
@@ -42,3 +45,10 @@ def serve_app(command, environment, folder=None):
     finally:
         process.terminate()
         process.wait()
+
+
+@contextmanager
+def chromium():
+    executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)

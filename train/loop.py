@@ -1,5 +1,6 @@
 """The one training loop, on whatever Accelerate was launched with."""
 
+import logging
 import math
 import random
 import sys
@@ -22,6 +23,8 @@ from train.recipe import Schedule
 
 Group = TypeVar("Group")
 WARM_UP_SHARE = 0.1
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
             score = task.score()
             prepared.train()
             accelerator.log({f"{task.label}/dev": score}, step=step)
+            logger.info("%s, step %d: %.1f on the held-out stories", task.label, step + 1, 100 * score)
             if score > state["best_score"]:
                 state |= {
                     "best_score": score,

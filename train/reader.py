@@ -56,7 +56,7 @@ class ReaderTrainer:
 
     def fit(self, examples: Sequence[KeyedExample], label: str) -> Network:
         network = self.new_network()
-        examples, dev = self._split_off_dev(examples)
+        examples, dev = self.split_off_dev(examples)
         penalties: list[tuple[nn.Linear, Tensor]] = []
         if self.batcher.states is not None and not self._start:
             penalties = self._warm_start(network, examples)
@@ -99,7 +99,7 @@ class ReaderTrainer:
         task = loop.Task(f"{label}, span head", [[mixed[index] for index in group] for group in groups], collate, loss)
         loop.fit(network.span, task, self.recipe.training.model_copy(update=changes), self.accelerator, self._progress)
 
-    def _split_off_dev(self, examples: Sequence[KeyedExample]) -> tuple[Sequence[KeyedExample], list[KeyedExample]]:
+    def split_off_dev(self, examples: Sequence[KeyedExample]) -> tuple[Sequence[KeyedExample], list[KeyedExample]]:
         if not self.recipe.dev_share:
             return examples, []
         folds = assign_folds(

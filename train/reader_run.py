@@ -60,6 +60,8 @@ class ReaderRun:
         everything = [each for pair in self._sets.values() for examples in pair for each in examples]
         network = self.trainer.fit(everything, "Training")
         network.calibration.load_state_dict(calibration.state_dict())
+        if dev := self.trainer.split_off_dev(everything)[1]:
+            self._record("Held-out stories", _outcomes(self.trainer.predict(network, dev), calibration.double()))
         return network
 
     def test(self, network: Network) -> None:
@@ -100,7 +102,7 @@ class ReaderRun:
                 controlled[name] += zip(plain, self.trainer.predict(network, shuffled), strict=True)
         calibration = calibrate([each for predictions in found.values() for each in predictions])
         for label, predictions in sorted(found.items()):
-            self._record(label, [Outcome.of(each.example.item, each.result(calibration)) for each in predictions])
+            self._record(label, _outcomes(predictions, calibration))
         for name, pairs in controlled.items():
             if pairs:
                 self.report.effects[name] = Effect.between(pairs, calibration)
@@ -110,7 +112,7 @@ class ReaderRun:
         """What becomes of one fold's own questions, uncalibrated."""
         network, held_out = self._fit_without(fold)
         predictions = self.trainer.predict(network, [each for label, each in held_out if not label.endswith(MADE)])
-        return [Outcome.of(each.example.item, each.result(Calibration().double())) for each in predictions]
+        return _outcomes(predictions, Calibration().double())
 
     def _fit_without(self, fold: int) -> tuple[Network, list[tuple[str, KeyedExample]]]:
         """Also that fold's questions, each with its set's name. Folds split a data set by story, article or tale."""
@@ -133,3 +135,7 @@ class ReaderRun:
     def _record(self, name: str, outcomes: list[Outcome]) -> None:
         self.outcomes[name] = outcomes
         self.report.add_scores(score_outcomes(name, outcomes), count_withheld(name, outcomes))
+
+
+def _outcomes(predictions: Sequence[Prediction], calibration: Calibration) -> list[Outcome]:
+    return [Outcome.of(each.example.item, each.result(calibration)) for each in predictions]

@@ -52,9 +52,13 @@ def fill_desk(reader: Reader, sheet: Sheet, check: bool, read_all: bool) -> Iter
     yield {"analyses": analyses, "status": _sum_up(answers, check), "progress": None}
 
 
-def answer_one(reader: Reader, story: str, question: Question, read_all: bool) -> Iterator[dict[str, Any] | None]:
-    [result] = yield from reader.about(story, read_all=read_all).inquire(question)
-    yield result.to_dict()
+def answer_questions(
+    reader: Reader, story: str, questions: list[Question], read_all: bool
+) -> Iterator[list[dict[str, Any]] | None]:
+    reading, results = reader.about(story, read_all=read_all), []
+    for question in questions:
+        results += yield from reading.inquire(question)
+    yield [result.to_dict() for result in results]
 
 
 def parse_text(reader: Reader, text: str) -> Iterator[dict[str, Any] | None]:

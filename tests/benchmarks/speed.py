@@ -3,7 +3,6 @@
 python -m tests.benchmarks.speed choice mc500.dev.tsv
 python -m tests.benchmarks.speed open dev-v2.0.json
 python -m tests.benchmarks.speed start mc500.dev.tsv
-python -m tests.benchmarks.speed long mc500.dev.tsv
 """
 
 import argparse
@@ -19,13 +18,12 @@ from statistics import fmean
 
 import torch
 
-from fsr import Reader, limits
+from fsr import Reader
 from fsr.formats import read_items
 from fsr.model.devices import has_bfloat16
 from fsr.model.encoders.int8 import Int8Linear, quantise
 from fsr.model.encoders.pretrained import Pretrained
 from fsr.scoring import match_answer
-from fsr.steps import finish
 from tests.benchmarks import peers
 from train.recipe import load_recipe
 
@@ -44,9 +42,9 @@ with torch.inference_mode():
 }
 
 
-def seconds(function, *arguments):
+def seconds(function, *arguments, **named):
     start = time.perf_counter()
-    value = function(*arguments)
+    value = function(*arguments, **named)
     return time.perf_counter() - start, value
 
 
@@ -140,20 +138,8 @@ def time_start(stories):
         print("{}: {:.2f} s, peak {:.2f} GB".format(name, *min(runs)))
 
 
-def time_long(stories, model="base"):
-    """A story's first question, on the story alone and among others up to the limit, after the parse."""
-    reader, everything = Reader.from_pretrained(model), [items[0].story for items in stories]
-    short = " ".join(everything[0].split()[:200])
-    long = "\n\n".join(f"Part {number}. {story}" for number, story in enumerate(everything * 200))
-    for story in (short, short, long[: limits.MAX_STORY_CHARACTERS]):
-        reading = reader.about(story)
-        parse = seconds(finish, reading.analyse_story())[0]
-        asking = seconds(reading.ask, stories[0][0].question)[0]
-        print(f"{len(story.split()):,} words: parse {parse:.2f} s, question {asking:.2f} s")
-
-
 if __name__ == "__main__":
-    runs = {"choice": time_choices, "open": time_open, "start": time_start, "long": time_long}
+    runs = {"choice": time_choices, "open": time_open, "start": time_start}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("run", choices=runs)
     parser.add_argument("file", type=Path)

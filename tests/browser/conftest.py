@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from fsr.paths import ASSETS
-from tests.serving import serve_app
+from tests.serving import chromium, serve_app
 
 expect.set_options(timeout=60_000)
 
@@ -29,9 +29,8 @@ def address(reader, uploads, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

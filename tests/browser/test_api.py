@@ -28,11 +28,23 @@ def example(language, address):
 
 
 def test_the_endpoints_give_the_python_result(client, reader):
-    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/answer", "/parse"]
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/answer", "/answer_many", "/parse"]
     assert client.predict(MO, api_name="/parse") == reader.parse(MO).to_dict()
     for options in (["cat", "duck"], None):
         found = client.predict(MO, "What did Mo feed?", options, "mine", api_name="/answer")
         assert found == reader.ask(MO, "What did Mo feed?", options).to_dict()
+    asked = ["Who fed it?", {"question": "What did Mo feed?", "options": ["cat", "duck"]}]
+    assert client.predict(MO, asked, api_name="/answer_many") == [each.to_dict() for each in reader.ask_many(MO, asked)]
+
+
+@pytest.mark.parametrize(
+    ("questions", "message"),
+    [("Who?", "list of questions"), ([{"options": []}], "each question as text"), (["Who?"] * 201, "limit is 200")],
+    ids=["no list", "no question", "too many"],
+)
+def test_faulty_lists_of_questions_are_named(client, questions, message):
+    with pytest.raises(AppError, match=message):
+        client.predict(MO, questions, api_name="/answer_many")
 
 
 @pytest.mark.parametrize(
@@ -67,7 +79,7 @@ def test_the_endpoints_are_mcp_tools(address):
             return tools, await session.call_tool("answer", {"story": MO, "question": "Who fed the duck?"})
 
     tools, reply = asyncio.run(use())
-    assert tools == ["answer", "parse"]
+    assert tools == ["answer", "answer_many", "parse"]
     assert re.search(r"""answer['"]: ['"]Mo""", reply.content[0].text)
 
 
