@@ -1,6 +1,8 @@
 """What every interface accepts, checked in one place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TypeVar
 
 from fsr.errors import InputError, LimitError
 from fsr.language.english import check_english
@@ -10,7 +12,10 @@ MAX_STORY_CHARACTERS = 200_000
 MAX_QUESTION_CHARACTERS = 1_000
 MIN_OPTIONS, MAX_OPTIONS = 2, 10
 MAX_QUESTIONS_A_REQUEST, MAX_WORKSHEET_CHARACTERS = 200, 400_000
+MAX_UPLOAD_ROWS = 2_000  # leaves room for titles and stories, and spares reading a huge table only to refuse it
 MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES = 10 * 2**20, 50 * 2**20
+
+Row = TypeVar("Row")
 
 
 def check_story(story: object) -> None:
@@ -46,6 +51,16 @@ def check_question_count(count: int) -> None:
         raise LimitError(
             f"There are {count:,} questions; a request's limit is {MAX_QUESTIONS_A_REQUEST}. `fsr answer` has none."
         )
+
+
+def take_rows(rows: Iterable[Row], limit: int | None) -> list[Row]:
+    taken = list(islice(rows, limit and limit + 1))
+    if limit and len(taken) > limit:
+        raise LimitError(
+            f"It has over {limit:,} rows; the page's limit is {MAX_QUESTIONS_A_REQUEST} questions. "
+            "`fsr answer` has none."
+        )
+    return taken
 
 
 def check_length(text: str, name: str, limit: int) -> None:

@@ -1,6 +1,5 @@
 """The files that stories and questions come in. The page and the command line both read them through here."""
 
-import sys
 from pathlib import Path
 
 from fsr import limits
@@ -20,20 +19,20 @@ DOCUMENTS = (".txt", ".md", ".docx", ".pdf")
 TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
 
 
-def read_sheet(path: Path, story: str = "", *, max_characters: int = sys.maxsize) -> Sheet:
-    """`story` serves the questions that the file gives no story for. `max_characters` bounds a document."""
-    ending = path.suffix.lower()
+def read_sheet(path: Path, story: str = "", *, is_upload: bool = False) -> Sheet:
+    """`story` serves the questions that the file gives no story for. An upload has the page's limits."""
+    ending, max_rows = path.suffix.lower(), limits.MAX_UPLOAD_ROWS if is_upload else None
     with naming_faults(path):
         if ending in DOCUMENTS:
             text = read_document(path)
-            limits.check_length(text, "The document", max_characters)
+            if is_upload:
+                limits.check_length(text, "The document", limits.MAX_WORKSHEET_CHARACTERS)
             return read_worksheet(without_markdown(text) if ending == ".md" else text, fallback_story=story)
         if path.name.lower().endswith((".jsonl.gz", ".json.gz")):
-            items = read_json(read_gzip(path), story)
-            return Sheet(items)
+            return Sheet(read_json(read_gzip(path), story, max_rows))
         if ending not in TABLES:
             raise InputError(f"Questions are read from {', '.join(DOCUMENTS + TABLES)}. Save it as one of those.")
-        items = _read_table(path, ending, story)
+        items = _read_table(path, ending, story, max_rows)
         return Sheet(items, items[0].story if items else "")
 
 
@@ -43,12 +42,12 @@ def read_items(path: Path, story: str = "") -> list[Item]:
     return items
 
 
-def _read_table(path: Path, ending: str, story: str) -> list[Item]:
+def _read_table(path: Path, ending: str, story: str, max_rows: int | None) -> list[Item]:
     if ending == ".xlsx":
-        return read_workbook(path, story)
+        return read_workbook(path, story, max_rows)
     text = read_text(path)
     if "json" in ending:
-        return read_json(text, story)
+        return read_json(text, story, max_rows)
     if ending == ".tsv" and is_mctest(text):
         return read_mctest(path)
-    return read_fairytaleqa(path) if is_fairytaleqa(path) else read_delimited(text, story)
+    return read_fairytaleqa(path) if is_fairytaleqa(path) else read_delimited(text, story, max_rows)

@@ -1,9 +1,10 @@
 """JSON and JSON Lines: a question in each object, or a story with its "questions"."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from fsr import limits
 from fsr.errors import InputError
 from fsr.formats.rows import Row, find_field, plain_name, read_rows
 from fsr.formats.squad import is_squad, read_squad
@@ -11,22 +12,26 @@ from fsr.formats.text import numbered_lines
 from fsr.types import Item
 
 
-def read_json(text: str, story: str = "") -> list[Item]:
+def read_json(text: str, story: str = "", max_rows: int | None = None) -> list[Item]:
     """One value or one on each line, whatever the file's ending says."""
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
-        lines = [(f"line {number}", _load(line)) for number, line in numbered_lines(text)]
+        lines = limits.take_rows(((f"line {number}", _load(line)) for number, line in numbered_lines(text)), max_rows)
         if lines and not any(isinstance(value, dict) for _, value in lines):
             raise InputError(f"It is not JSON: {error}.") from error
-        return read_rows([row for place, value in lines for row in _rows(place, value)], story=story, is_table=False)
+        return _read_entries(lines, story, max_rows)
     if is_squad(content):
         return read_squad(content)
     if isinstance(content, dict) and not find_field(content, "question") and not find_field(content, "story"):
         lists = [value for value in content.values() if isinstance(value, list)]
         content = lists[0] if len(lists) == 1 else content  # {"data": [...]}
     entries = enumerate(content if isinstance(content, list) else [content], start=1)
-    rows = [row for number, value in entries for row in _rows(f"entry {number}", value)]
+    return _read_entries(((f"entry {number}", value) for number, value in entries), story, max_rows)
+
+
+def _read_entries(entries: Iterable[tuple[str, Any]], story: str, max_rows: int | None) -> list[Item]:
+    rows = limits.take_rows((row for place, value in entries for row in _rows(place, value)), max_rows)
     return read_rows(rows, story=story, is_table=False)
 
 

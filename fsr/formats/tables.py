@@ -3,7 +3,8 @@
 import csv
 import datetime
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +17,26 @@ from fsr.types import Item
 Table = list[tuple[int, list[str]]]  # the rows that hold something, with their numbers
 # Above the header, a cell this long is the story, and a shorter one a title.
 SHORTEST_STORY = 120
+HEADER_ROWS = 50  # the header is among the first so many
 _NO_HEADER = 'It has no column named "question". Name the columns, such as: story, question, A, B, C, answer.'
 
 
-def read_delimited(text: str, story: str = "") -> list[Item]:
+def read_delimited(text: str, story: str = "", max_rows: int | None = None) -> list[Item]:
     """The separator is the one that splits the header into the most columns."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_UNPACKED_BYTES))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    tables = [_numbered(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
-    headed = [(len(table[place][1]), table) for table in tables if (place := _header(table)) is not None]
+    headed = []
+    for mark in ",;\t|":
+        rows = _numbered(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True))
+        top = list(islice(rows, HEADER_ROWS))
+        if (place := _header(top)) is not None:
+            headed.append((len(top[place][1]), chain(top, rows)))
     if not headed:
         raise InputError(_NO_HEADER)
-    return _read_table(max(headed, key=lambda pair: pair[0])[1], story, "row")
+    return _read_table(limits.take_rows(max(headed, key=lambda pair: pair[0])[1], max_rows), story, "row")
 
 
-def read_workbook(path: Path, story: str = "") -> list[Item]:
+def read_workbook(path: Path, story: str = "", max_rows: int | None = None) -> list[Item]:
     """Every visible sheet that has questions. Another sheet may hold the story."""
     import openpyxl
 
@@ -40,7 +46,8 @@ def read_workbook(path: Path, story: str = "") -> list[Item]:
         tables = {}
         for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
             sheet.reset_dimensions()  # the recorded ones are often wrong
-            tables[sheet.title] = _numbered(map(_as_text, row) for row in sheet.iter_rows(values_only=True))
+            rows = _numbered(map(_as_text, row) for row in sheet.iter_rows(values_only=True))
+            tables[sheet.title] = limits.take_rows(rows, max_rows)
     for title, table in tables.items():
         if _header(table) is None and find_field([title], "story"):
             story = "\n\n".join(cell for _, row in table for cell in row if cell and not find_field([cell], "story"))
@@ -54,13 +61,13 @@ def read_workbook(path: Path, story: str = "") -> list[Item]:
     ]
 
 
-def _numbered(rows: Iterable[Iterable[str]]) -> Table:
+def _numbered(rows: Iterable[Iterable[str]]) -> Iterator[tuple[int, list[str]]]:
     stripped = ([cell.strip() for cell in row] for row in rows)
-    return [(number, row) for number, row in enumerate(stripped, start=1) if any(row)]
+    return ((number, row) for number, row in enumerate(stripped, start=1) if any(row))
 
 
 def _header(table: Table) -> int | None:
-    return next((place for place, (_, row) in enumerate(table[:50]) if find_field(row, "question")), None)
+    return next((place for place, (_, row) in enumerate(table[:HEADER_ROWS]) if find_field(row, "question")), None)
 
 
 def _read_table(table: Table, story: str, unit: str) -> list[Item]:

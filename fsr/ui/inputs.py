@@ -35,7 +35,7 @@ def read_upload(path: Path, story: str, questions: str) -> tuple[str, str, list[
     try:
         if path.stat().st_size > limits.MAX_UPLOAD_BYTES:
             raise LimitError(f"{path} is larger than the limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB.")
-        sheet = read_sheet(path, max_characters=limits.MAX_WORKSHEET_CHARACTERS)
+        sheet = read_sheet(path, is_upload=True)
     except FSRError as error:
         raise InputError(str(error).replace(str(path), path.name)) from error
     finally:

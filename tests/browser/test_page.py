@@ -112,6 +112,15 @@ def test_offsets_mark_the_very_characters(page):
     assert page.locator(".story .word").nth(-2).evaluate("word => word.matches('.answer')")
 
 
+def test_a_long_story_keeps_its_text_and_shows_its_evidence(page):
+    filler = "The rain fell on the hill. " * 30
+    story = "  " + f"{filler}\n\n" * 4 + f"Ivo hid the key in a boot.\n{filler * 6}"
+    ask(page, story, "Where did Ivo hide the key?")
+    assert (page.locator(".story").text_content(), page.locator(".story .stretch").count()) == (story, 6)
+    expect(page.locator(".story .answer").last).to_have_text("boot")
+    expect(page.locator(".story .answer").last).to_be_in_viewport()
+
+
 def test_an_error_keeps_what_was_typed(page):
     field(page, "Story").fill(" ")
     field(page, "Questions").fill("Who?")

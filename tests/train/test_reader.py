@@ -16,7 +16,7 @@ from fsr.model.storage import own_tensors
 from tests.serving import free_port
 from train import annotations
 from train.ablation import study
-from train.ablation.table import sign_test
+from train.ablation.table import Scored, sign_test, write_table
 from train.data.datasets import load_corpora
 from train.losses import total_loss
 from train.progress import Progress
@@ -173,3 +173,9 @@ def test_a_study_writes_its_table_and_goes_on_where_it_stopped(tiny_t5, question
 
 def test_the_sign_test():
     assert (sign_test([1] * 9 + [-1] + [0] * 50), sign_test([0, 0])) == (22 / 1024, 1)
+
+
+def test_rows_that_never_differ_still_have_an_interval():
+    scored = [Scored(5, float(place % 2)) for place in range(98)]
+    last = write_table({"A": scored, "B": scored}).splitlines()[-1]
+    assert last == "| B | 50.0 (40.1 to 59.9) | +0.0 (-2.8 to +2.8) | 1.00 |"

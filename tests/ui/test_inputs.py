@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from fsr import LimitError
@@ -25,3 +27,19 @@ def test_the_pages_limits(tmp_path):
     (tmp_path / "a.txt").write_text("Who?\n" * 90_000)
     with pytest.raises(ValueError, match=r"^a.txt: .* the limit is 400,000"):
         read_upload(tmp_path / "a.txt", "", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "question\n" + "Who?\n" * 2_000),
+        ("a.jsonl", '{"question": "Who?"}\n' * 2_001),
+        ("a.json", json.dumps({"story": STORY, "questions": ["Who?"] * 2_001})),
+    ],
+    ids=["csv", "jsonl", "json"],
+)
+def test_a_huge_table_is_refused_before_its_rows_are_read(tmp_path, monkeypatch, name, content):
+    (tmp_path / name).write_text(content)
+    monkeypatch.setattr("fsr.formats.rows._read_item", lambda *_: pytest.fail("a row was read"))
+    with pytest.raises(ValueError, match="over 2,000 rows; the page's limit is 200 questions"):
+        read_upload(tmp_path / name, "", "")

@@ -24,7 +24,9 @@ def write_table(rows: Mapping[str, Sequence[Scored]]) -> str:
     ]
     for name, scored in rows.items():
         changes = [own.score - other.score for own, other in zip(scored, baseline, strict=True)]
-        comparison = " | " if scored is baseline else f"{_with_interval(changes, '+')} | {sign_test(changes):.2f}"
+        comparison = (
+            " | " if scored is baseline else f"{_with_interval(changes, is_change=True)} | {sign_test(changes):.2f}"
+        )
         lines.append(f"| {name} | {_with_interval([each.score for each in scored])} | {comparison} |")
     return "\n".join(lines) + "\n"
 
@@ -54,6 +56,8 @@ def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-def _with_interval(values: Sequence[float], sign: str = "") -> str:
-    mean, reach = 100 * fmean(values), 100 * _Z * pstdev(values) / len(values) ** 0.5
+def _with_interval(values: Sequence[float], *, is_change: bool = False) -> str:
+    """A change's spread counts one more win and one more loss (Bonett and Price, 2012), so it is never zero."""
+    padded, sign = ([*values, 1, -1], "+") if is_change else (values, "")
+    mean, reach = 100 * fmean(values), 100 * _Z * pstdev(padded) / len(padded) ** 0.5
     return f"{mean:{sign}.1f} ({mean - reach:{sign}.1f} to {mean + reach:{sign}.1f})"

@@ -52,7 +52,14 @@ function selectCard(card) {
   }
   part(".why").hidden = false;
   const [first] = evidence.length ? story.covering(evidence[0]) : [];
-  if (first) pane.scrollTop = first.offsetTop - pane.clientHeight / 3;
+  if (first) reveal(first, pane);
+}
+
+/** Blocks have only an estimated height until they come into view, so the place is found again once they have. */
+function reveal(node, pane, tries = 3) {
+  if (!node.isConnected) return;
+  pane.scrollTop += node.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
+  if (tries > 1) requestAnimationFrame(() => reveal(node, pane, tries - 1));
 }
 
 function showWhetherStale() {

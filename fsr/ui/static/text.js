@@ -1,3 +1,6 @@
+// A longer text is drawn in blocks, so that the browser lays out and paints only those in view.
+const BLOCK_WORDS = 150;
+
 /** A text whose words can be selected. Its visible text is the input, character for character. */
 class MarkedText {
   static byContainer = new WeakMap();
@@ -17,16 +20,16 @@ class MarkedText {
       const target = this.covering(frame).at(-1);
       if (target) target.dataset.frame = frame.name + (frame.inferred ? "?" : "");
     }
-    const fragment = document.createDocumentFragment();
-    fragment.append(this.slice({ start: 0, end: this.words[0]?.[0] }));
     // A gap is in its word's wrapper, so that a marked sentence is one unbroken band.
     this.wrappers = this.nodes.map((node, index) => {
       const wrapper = document.createElement("span");
       wrapper.append(node, this.gaps[index]);
-      fragment.append(wrapper);
       return wrapper;
     });
-    container.replaceChildren(fragment);
+    const opening = this.slice({ start: 0, end: this.words[0]?.[0] });
+    const blocks = this.#blocks();
+    container.replaceChildren(...(blocks.length > 1 ? blocks : blocks[0].childNodes));
+    (blocks.length > 1 ? blocks[0] : container).prepend(opening);
     container.classList.add("text");
     if (name) Object.assign(container, { role: "group", ariaLabel: name });
     MarkedText.byContainer.set(container, this);
@@ -85,6 +88,24 @@ class MarkedText {
     this.focusable?.removeAttribute("tabindex");
     this.focusable = this.nodes[index];
     this.focusable?.setAttribute("tabindex", "0");
+  }
+
+  /** A block ends with a line. In a very long line it ends with a sentence, or failing that anywhere. */
+  #blocks() {
+    const blocks = [make("div", "stretch")];
+    let size = 0;
+    this.wrappers.forEach((wrapper, index) => {
+      blocks.at(-1).append(wrapper);
+      const gap = this.gaps[index];
+      const needed = gap.endsWith("\n") ? 1 : gap && /[.!?]$/.test(this.nodes[index].textContent) ? 6 : 12;
+      if (++size >= needed * BLOCK_WORDS && index + 1 < this.wrappers.length) {
+        blocks.at(-1).style.setProperty("--words", size);
+        blocks.push(make("div", "stretch"));
+        size = 0;
+      }
+    });
+    blocks.at(-1).style.setProperty("--words", size);
+    return blocks;
   }
 
   #splitAtSpaces() {
