@@ -31,7 +31,7 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         steps = inputs.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(MAX_INPUT)
-        integers = torch.addcdiv(self._offset, inputs, steps).to(torch.uint8)
+        integers = torch.addcmul(self._offset, inputs, steps.reciprocal()).int().byte()  # one cast is slower than two
         outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
