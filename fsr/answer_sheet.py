@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from fsr.errors import InputError
 from fsr.explain.checks import NO_STORY, Flag, find_flags, without_choice
 from fsr.marking import Mark, Score, mark, score_by_task
 from fsr.steps import Steps
-from fsr.types import Item, Result
+from fsr.types import Item, Question, Result
 
 if TYPE_CHECKING:
     from fsr.model.networks import Branch
@@ -51,21 +52,26 @@ def answer_items(
 ) -> Iterator[Answered | None]:
     """None stands for a step of work on the next answer. `about` is a reader's."""
     recent = lru_cache(maxsize=2)(about)
-    for item in items:
-        try:
-            yield (yield from _answer(recent, item, check, without))
-        except InputError as error:
-            yield Answered(item, error=str(error))
+    for _, group in groupby(items, key=lambda item: item.story):
+        own = list(group)
+        for place, item in enumerate(own, start=1):
+            following = (own[later].question for later in range(place, len(own)))
+            try:
+                yield (yield from _answer(recent, item, following, check, without))
+            except InputError as error:
+                yield Answered(item, error=str(error))
 
 
 def score_answers(answers: Iterable[Answered]) -> list[Score]:
     return score_by_task([(each.item, marked) for each in answers if (marked := each.mark)])
 
 
-def _answer(about: Callable[[str], Reading], item: Item, check: bool, without: Sequence[Branch]) -> Steps[Answered]:
+def _answer(
+    about: Callable[[str], Reading], item: Item, following: Iterable[Question], check: bool, without: Sequence[Branch]
+) -> Steps[Answered]:
     if item.problem:
         raise InputError(item.problem)
-    result, *others = yield from about(item.story).inquire(item.question, without=without)
+    result, *others = yield from about(item.story).inquire(item.question, without=without, following=following)
     flags = None
     if check:
         blind = (yield from about(NO_STORY).inquire(item.question, guess=True))[0] if result.options else None

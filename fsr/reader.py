@@ -15,6 +15,7 @@ from fsr.model.checkpoint import find_checkpoint, load_checkpoint
 from fsr.model.devices import default_device
 from fsr.model.networks import Network
 from fsr.reading import Reading
+from fsr.steps import finish
 from fsr.types import Analysis, Question, Result
 
 
@@ -48,8 +49,7 @@ class Reader:
         self, story: str, questions: Iterable[Question | Mapping[str, Any] | str], *, read_all: bool = False
     ) -> list[Result]:
         """Answer each `Question`, `{"question": ..., "options": [...]}` or open question's text."""
-        reading = self.about(story, read_all=read_all)
-        return [reading.ask(question) for question in as_questions(questions)]
+        return finish(self.about(story, read_all=read_all).inquire_all(as_questions(questions)))
 
     def about(self, story: str, *, read_all: bool = False) -> Reading:
         """A story to ask questions about one by one. They share its parse, and its lowest encoder layers."""

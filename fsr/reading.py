@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from itertools import islice
 
 import torch
 
@@ -28,10 +30,12 @@ from fsr.types import Analysis, Question, Result, Span
 
 # Of a longer story, only this many of the most promising passages are read, unless all are asked for.
 MAX_PASSAGES = 4
+# Short texts parse several times as fast together, so a question takes along up to this much of those that follow it.
+QUESTIONS_AHEAD, CHARACTERS_AHEAD = 16, 1_500
 
 
 class Reading:
-    """Each question has its own encoder passes, and each text its own parse, so no answer depends on another."""
+    """Each question has its own encoder passes, and no text's parse reads another, so no answer depends on another."""
 
     def __init__(self, story: str, network: Network, annotator: Annotator, *, read_all: bool = False) -> None:
         self.story = story
@@ -41,17 +45,30 @@ class Reading:
         self._passages = Passages(story, network.packer)
         self._windows = WindowReader(network.encoder, network.config)
         self._calibration = deepcopy(network.calibration).cpu().double()
-        self._analyses: dict[tuple[str, ...], list[Analysis]] = {}
+        self._analyses: dict[str, Analysis] = {}
 
     def ask(self, question: Question) -> Result:
         return finish(self.inquire(question))[0]
 
+    def inquire_all(self, questions: Sequence[Question]) -> Steps[list[Result]]:
+        results = []
+        for place, question in enumerate(questions, start=1):
+            results += yield from self.inquire(question, following=questions[place : place + QUESTIONS_AHEAD])
+        return results
+
     def inquire(
-        self, question: Question, *, without: Sequence[Branch] = (), guess: bool = False
+        self,
+        question: Question,
+        *,
+        without: Sequence[Branch] = (),
+        guess: bool = False,
+        following: Iterable[Question] = (),
     ) -> Steps[list[Result]]:
         """The result, and then one with each branch in `without` switched off, from the same encoder passes."""
         question = self._checked(question)
         network, options = self._network, read_options(question.options)
+        if question.text not in self._analyses:
+            self._analyse(question.text, *options.plain, *self._texts_ahead(following))
         passages = self._passages.rank(question)[: None if self._read_all else MAX_PASSAGES]
         found: dict[Branch | None, list[Findings]] = {branch: [] for branch in (None, *without)}
         for passage in passages:
@@ -80,17 +97,21 @@ class Reading:
 
     def analyse_question(self, question: Question) -> list[Analysis]:
         """The question's analysis, and then each option's, with offsets into the option as it was given."""
-        return self._analyse_as_given(question, read_options(question.options))
-
-    def _analyse_as_given(self, question: Question, options: Options) -> list[Analysis]:
-        asked, *read = self._analyse(question.text, *options.plain)
-        known = dict(zip(options.plain, read, strict=True))
-        return [asked, *(known.get(option) or self._analyse(option)[0] for option in question.options)]
+        return self._analyse(question.text, *question.options)
 
     def _analyse(self, *texts: str) -> list[Analysis]:
-        if texts not in self._analyses:
-            self._analyses[texts] = self._annotator.annotate(texts)
-        return self._analyses[texts]
+        if new := [text for text in dict.fromkeys(texts) if text not in self._analyses]:
+            self._analyses.update(zip(new, self._annotator.annotate(new), strict=True))
+        return [self._analyses[text] for text in texts]
+
+    def _texts_ahead(self, questions: Iterable[Question]) -> list[str]:
+        texts: list[str] = []
+        for question in islice(questions, QUESTIONS_AHEAD):
+            with suppress(InputError):  # it is refused when its turn comes
+                texts += [question.text, *read_options(self._checked(question).options).plain]
+            if sum(map(len, texts)) > CHARACTERS_AHEAD:
+                break
+        return texts
 
     def _checked(self, question: Question) -> Question:
         limits.check_question(question)
@@ -108,7 +129,7 @@ class Reading:
         else:
             read_whole = read == (Span(0, len(self.story)),)
             result, best = choose_span(self.story, question, found, calibration, read_whole=read_whole)
-        asked, *offered = self._analyse_as_given(question, options)
+        asked, *offered = self.analyse_question(question)
         return replace(
             result,
             read=read,

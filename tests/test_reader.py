@@ -8,9 +8,11 @@ from itertools import permutations
 import pytest
 
 from fsr import InputError, LimitError, Question, Reader
+from fsr.answer_sheet import answer_items
 from fsr.formats import read_items
 from fsr.marking import mark
 from fsr.paths import ASSETS
+from fsr.types import Item
 
 MO = "Mo fed the duck."
 
@@ -47,6 +49,18 @@ def test_equal_options_are_a_stated_tie(reader):
 def test_other_questions_change_nothing(reader):
     asked = {"question": "Who fed the duck?", "options": ["Mo", "Al"]}
     assert reader.ask_many(MO, [Question("What did Mo feed?", ["duck", "hen"]), asked])[1] == reader.ask(MO, **asked)
+
+
+def test_questions_that_are_parsed_together_get_their_own_results(reader):
+    items = read_items(ASSETS / "examples.jsonl")
+    questions = [item.question for item in items] + [Question("Did Mo feed the duck?"), Question("Who is Mo?")]
+    alone = [reader.about(MO).ask(question) for question in questions]
+    assert reader.ask_many(MO, questions) == alone
+    refused = Item(MO, Question("Who?", ["Mo", "\ud83d"]))
+    first, second, third = filter(
+        None, answer_items(reader.about, [Item(MO, questions[0]), refused, Item(MO, questions[1])])
+    )
+    assert (first.result, second.result, third.result) == (alone[0], None, alone[1])
 
 
 def test_explains_the_papers_case_study(reader):

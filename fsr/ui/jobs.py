@@ -55,9 +55,7 @@ def fill_desk(reader: Reader, sheet: Sheet, check: bool, read_all: bool) -> Iter
 def answer_questions(
     reader: Reader, story: str, questions: list[Question], read_all: bool
 ) -> Iterator[list[dict[str, Any]] | None]:
-    reading, results = reader.about(story, read_all=read_all), []
-    for question in questions:
-        results += yield from reading.inquire(question)
+    results = yield from reader.about(story, read_all=read_all).inquire_all(questions)
     yield [result.to_dict() for result in results]
 
 

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -19,6 +20,7 @@ from statistics import fmean
 import torch
 
 from fsr import Reader
+from fsr.answer_sheet import answer_items
 from fsr.formats import read_items
 from fsr.model.devices import has_bfloat16
 from fsr.model.encoders.int8 import Int8Linear, quantise
@@ -49,16 +51,12 @@ def seconds(function, *arguments, **named):
 
 
 def ours(reader):
-    """A story's parse and shared layers are counted with its first question."""
-    readings = {}
+    """As `fsr answer` does it. A story's parse and shared layers are counted with its first question."""
+    return lambda items: (each.result.answer for each in answer_items(reader.about, items) if each)
 
-    def answer(item):
-        if item.story not in readings:
-            readings.clear()
-            readings[item.story] = reader.about(item.story)
-        return readings[item.story].ask(item.question).answer
 
-    return answer
+def one_by_one(peer):
+    return partial(map, peer)
 
 
 def race(readers, stories, slow=()):
@@ -66,8 +64,9 @@ def race(readers, stories, slow=()):
     times, scores = defaultdict(dict), defaultdict(list)
     for place, items in enumerate(stories):
         for name, answer in readers.items():
+            answers = answer(items)
             for number, item in enumerate(items[: place in (1, 2)] if name in slow else items):
-                taken, given = seconds(answer, item)
+                taken, given = seconds(next, answers)
                 if place:  # the first story warms up
                     times[name][place, number] = taken
                     accepted = item.answers if item.key is None else [item.question.options[item.key]]
@@ -100,16 +99,15 @@ def time_choices(stories):
     readers = {
         "large": ours(large),
         "base": ours(Reader.from_pretrained("base")),
-        "prompted flan-t5-large, float32": peers.prompted_flan(torch.float32),
-        "prompted flan-t5-large, bfloat16": peers.prompted_flan(torch.bfloat16),
-        "four passes of BERT-large": peers.four_passes_of_bert(),
+        "prompted flan-t5-large, float32": one_by_one(peers.prompted_flan(torch.float32)),
+        "prompted flan-t5-large, bfloat16": one_by_one(peers.prompted_flan(torch.bfloat16)),
+        "four passes of BERT-large": one_by_one(peers.four_passes_of_bert()),
     }
     rows = []
     for layer in large.network.encoder.network.layers:
         layer.register_forward_pre_hook(lambda layer, given: rows.append(given[0].shape[1]))
-    for item in stories[0]:  # count the pieces that the warm-up adds, which are not timed
-        readers["large"](item)
-    warm_up, rows[:], readers["large"] = sum(rows), [], ours(large)
+    list(readers["large"](stories[0]))  # count the pieces that the warm-up adds, which are not timed
+    warm_up, rows[:] = sum(rows), []
     total = race(readers, stories, slow=list(readers)[4 if has_bfloat16(torch.device("cpu")) else 3 :])
     peaks, weights_a_layer = peak_rates(), 1024 * (4 * 1024 + 3 * 2816)
     rate = 2 * weights_a_layer * (sum(rows) - warm_up) / total / 1e9
@@ -118,7 +116,10 @@ def time_choices(stories):
 
 
 def time_open(stories):
-    race({"base": ours(Reader.from_pretrained("base")), "roberta-base-squad2": peers.roberta_squad2()}, stories)
+    race(
+        {"base": ours(Reader.from_pretrained("base")), "roberta-base-squad2": one_by_one(peers.roberta_squad2())},
+        stories,
+    )
 
 
 def time_start(stories):
