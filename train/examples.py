@@ -41,7 +41,6 @@ class KeyedExample:
     verdict: int  # NONE for a question with options, or one whose answer is reworded past finding
     window_count: int
     story_pieces: int
-    weight: float = 1.0  # in the loss between its options
     control: Control | None = None
 
     @property
@@ -52,7 +51,6 @@ class KeyedExample:
 @dataclass(frozen=True)
 class Targets(Tensors):
     keys: Tensor  # (questions,)
-    weights: Tensor  # (questions,)
     truths: Tensor  # (questions, options)
     spans: Tensor  # (windows, 2)
     verdicts: Tensor  # (questions,)
@@ -62,7 +60,6 @@ class Targets(Tensors):
         options = range(max(1, *(example.option_count for example in examples)))
         return Targets(
             keys=torch.tensor([example.key for example in examples]),
-            weights=torch.tensor([example.weight for example in examples]),
             truths=torch.tensor([[float(option == example.key) for option in options] for example in examples]),
             spans=torch.tensor([example.span for example in examples for _ in range(example.window_count)]),
             verdicts=torch.tensor([example.verdict for example in examples]),

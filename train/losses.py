@@ -8,10 +8,9 @@ from fsr.model.padding import NONE
 from train.examples import Targets
 
 
-def class_loss(scores: Tensor, classes: Tensor, weights: Tensor | None = None) -> Tensor:
+def class_loss(scores: Tensor, classes: Tensor) -> Tensor:
     known = classes != NONE
-    counts = known[known] if weights is None else weights[known]
-    return (counts * cross_entropy(scores[known], classes[known], reduction="none")).sum() / counts.sum().clamp(min=1)
+    return cross_entropy(scores[known], classes[known], reduction="sum") / known.sum().clamp(min=1)
 
 
 def truth_loss(odds: Tensor, truths: Tensor, is_option: Tensor) -> Tensor:
@@ -26,7 +25,7 @@ def span_loss(log_probabilities: Tensor, spans: Tensor) -> Tensor:
 
 def total_loss(output: Output, targets: Targets, is_option: Tensor) -> Tensor:
     """Every head takes part even with no target, as distributed training needs."""
-    loss = class_loss(output.scores, targets.keys, targets.weights)
+    loss = class_loss(output.scores, targets.keys)
     if output.truths is not None:
         loss = loss + truth_loss(output.truths, targets.truths, is_option)
     if output.spans is not None and output.verdicts is not None:

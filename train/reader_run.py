@@ -44,10 +44,7 @@ class ReaderRun:
         self.recipe = recipe.model_copy(update={"model": recipe.model.model_copy(update=heads)})
         start = recipe.start_from and load_checkpoint(find_checkpoint(recipe.start_from), accelerator.device)
         self.trainer = ReaderTrainer(self.recipe, accelerator, progress, start or None)
-        self._sets = {
-            name: (self._prepare(own, 1.0), self._prepare(made, recipe.made_weight))
-            for name, (own, made) in chosen.items()
-        }
+        self._sets = {name: [self._prepare(items) for items in pair] for name, pair in chosen.items()}
         self.outcomes: dict[str, list[Outcome]] = {}
         counts = {name: len(own) for name, (own, _) in self._sets.items()}
         made = sum(len(made) for _, made in self._sets.values())
@@ -131,9 +128,9 @@ class ReaderRun:
         examples = [example for _, example in sorted(rest, key=lambda pair: pair[0])]
         return self.trainer.fit(examples, f"Fold {fold + 1} of {self.recipe.folds}"), held_out
 
-    def _prepare(self, items: Sequence[Item], weight: float) -> list[KeyedExample]:
+    def _prepare(self, items: Sequence[Item]) -> list[KeyedExample]:
         examples = self.trainer.batcher.prepare(items, self.accelerator) if items else []
-        return [replace(each, weight=weight, control=self.recipe.control) for each in examples]
+        return [replace(each, control=self.recipe.control) for each in examples]
 
     def _record(self, name: str, outcomes: list[Outcome]) -> None:
         self.outcomes[name] = outcomes

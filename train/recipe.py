@@ -49,7 +49,6 @@ class ReaderRecipe(_Recipe):
     open_limit: int | None = Field(default=None, gt=0)  # on the open questions taken from each data set
     choice_limit: int | None = Field(default=None, gt=0)  # the same, on those with options
     made_questions: bool = False  # whether to add model-made questions
-    made_weight: float = Field(default=1, ge=0)  # of their keys, against an original question's 1
     span_epochs: int = Field(default=3, ge=1)  # of the span head alone on frozen states, before the loop
     score_penalty: float = Field(default=0.2, ge=0)  # L2, on the head's linear score of frozen states
     truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads

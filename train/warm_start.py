@@ -68,7 +68,7 @@ class WarmStart:
         absent = torch.zeros(is_option.shape).masked_fill(~is_option, -torch.inf)
 
         def between(scores: Tensor) -> Tensor:
-            return class_loss(scores[..., 0] + absent, targets.keys, targets.weights)
+            return class_loss(scores[..., 0] + absent, targets.keys)
 
         def alone(odds: Tensor) -> Tensor:
             return truth_loss(odds[..., 0], targets.truths, is_option)

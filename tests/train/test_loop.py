@@ -6,9 +6,7 @@ from accelerate import Accelerator
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch import nn
 
-from fsr.model.padding import NONE
 from train import loop
-from train.losses import class_loss
 from train.progress import Progress
 from train.recipe import Schedule
 
@@ -77,9 +75,3 @@ def test_a_tracker_gets_every_steps_loss(tmp_path):
         2,
         3,
     ]
-
-
-def test_a_question_counts_by_its_weight_and_one_with_no_key_not_at_all():
-    scores, keys = torch.tensor([[2.0, 0.0], [0.0, 1.0], [9.0, 0.0]]), torch.tensor([0, 0, NONE])
-    weighted = class_loss(scores, keys, torch.tensor([2.0, 1.0, 5.0]))
-    torch.testing.assert_close(weighted, class_loss(scores[[0, 0, 1]], keys[[0, 0, 1]]))

@@ -177,5 +177,5 @@ def test_the_sign_test():
 
 def test_rows_that_never_differ_still_have_an_interval():
     scored = [Scored(5, float(place % 2)) for place in range(98)]
-    last = write_table({"A": scored, "B": list(scored)}).splitlines()[-1]
+    last = write_table({"A": scored, "B": scored}).splitlines()[-1]
     assert last == "| B | 50.0 (40.1 to 59.9) | +0.0 (-2.8 to +2.8) | 1.00 |"

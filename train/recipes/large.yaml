@@ -7,8 +7,6 @@ model:
 data: [mctest, squad2, fairytaleqa]
 open_limit: 1000
 made_questions: true
-made_weight: 0.25
-score_penalty: 0.15
 folds: 5
 training:
   epochs: 1
