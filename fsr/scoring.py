@@ -7,6 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
+Z_95 = NormalDist().inv_cdf(0.975)
+
+
+def wilson_interval(right: float, total: int) -> tuple[float, float]:
+    """At 95%, in percent. For a sum of partial scores, such as F1s, it errs on the wide side."""
+    centre = right + Z_95**2 / 2
+    spread = Z_95 * (right * (total - right) / total + Z_95**2 / 4) ** 0.5
+    scale = 100 / (total + Z_95**2)
+    return max(0, scale * (centre - spread)), scale * (centre + spread)
+
 
 @dataclass(frozen=True)
 class Accuracy:
@@ -19,12 +29,7 @@ class Accuracy:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, in percent."""
-        z = NormalDist().inv_cdf(0.975)
-        centre = self.right + z**2 / 2
-        spread = z * (self.right * (self.total - self.right) / self.total + z**2 / 4) ** 0.5
-        scale = 100 / (self.total + z**2)
-        return max(0, scale * (centre - spread)), scale * (centre + spread)
+        return wilson_interval(self.right, self.total)
 
     def __str__(self) -> str:
         low, high = self.interval

@@ -177,5 +177,11 @@ def test_the_sign_test():
 
 def test_rows_that_never_differ_still_have_an_interval():
     scored = [Scored(5, float(place % 2)) for place in range(98)]
-    last = write_table({"A": scored, "B": scored}).splitlines()[-1]
-    assert last == "| B | 50.0 (40.1 to 59.9) | +0.0 (-2.8 to +2.8) | 1.00 |"
+    last = write_table({"A": scored, "B": list(scored)}).splitlines()[-1]
+    assert last == "| B | 50.0 (40.3 to 59.7) | +0.0 (-2.8 to +2.8) | 1.00 |"
+
+
+def test_a_small_studys_intervals_stay_in_range():
+    rows = write_table({"A": [Scored(5, 0.0)] * 4, "B": [Scored(5, 1.0)] * 4}).splitlines()[2:]
+    assert rows[0].startswith("| A | 0.0 (0.0 to 49.0) |")
+    assert rows[1] == "| B | 100.0 (51.0 to 100.0) | +100.0 (+40.4 to +100.0) | 0.12 |"

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import NormalDist, fmean, pstdev
+from statistics import fmean, pstdev
 from typing import NamedTuple
 
+from fsr.scoring import Z_95, wilson_interval
+
 LENGTH_BANDS = ((1, 5), (6, 7), (8, 9), (10, 12), (13, math.inf))
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class Scored(NamedTuple):
@@ -24,10 +25,8 @@ def write_table(rows: Mapping[str, Sequence[Scored]]) -> str:
     ]
     for name, scored in rows.items():
         changes = [own.score - other.score for own, other in zip(scored, baseline, strict=True)]
-        comparison = (
-            " | " if scored is baseline else f"{_with_interval(changes, is_change=True)} | {sign_test(changes):.2f}"
-        )
-        lines.append(f"| {name} | {_with_interval([each.score for each in scored])} | {comparison} |")
+        comparison = " | " if scored is baseline else f"{_change(changes)} | {sign_test(changes):.2f}"
+        lines.append(f"| {name} | {_score([each.score for each in scored])} | {comparison} |")
     return "\n".join(lines) + "\n"
 
 
@@ -56,8 +55,12 @@ def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-def _with_interval(values: Sequence[float], *, is_change: bool = False) -> str:
-    """A change's spread counts one more win and one more loss (Bonett and Price, 2012), so it is never zero."""
-    padded, sign = ([*values, 1, -1], "+") if is_change else (values, "")
-    mean, reach = 100 * fmean(values), 100 * _Z * pstdev(padded) / len(padded) ** 0.5
-    return f"{mean:{sign}.1f} ({mean - reach:{sign}.1f} to {mean + reach:{sign}.1f})"
+def _score(scores: Sequence[float]) -> str:
+    return "{:.1f} ({:.1f} to {:.1f})".format(100 * fmean(scores), *wilson_interval(sum(scores), len(scores)))
+
+
+def _change(changes: Sequence[float]) -> str:
+    """The spread counts one more win and one more loss (Bonett and Price, 2012), so it is never zero."""
+    padded = [*changes, 1, -1]
+    mean, reach = 100 * fmean(changes), 100 * Z_95 * pstdev(padded) / len(padded) ** 0.5
+    return f"{mean:+.1f} ({max(mean - reach, -100):+.1f} to {min(mean + reach, 100):+.1f})"
