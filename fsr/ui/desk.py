@@ -12,8 +12,8 @@ from fsr.ui import jobs
 from fsr.ui.inputs import read_typed
 from fsr.ui.service import Service
 
-# Gradio ends a job only when it yields, so it does that at least this often.
-HEARTBEAT_SECONDS = 0.3
+# Gradio ends a job only when it yields, so it does that this often. Oftener would keep a core busy with redrawing.
+HEARTBEAT_SECONDS = 1.0
 
 State = dict[str, Any]
 
@@ -34,8 +34,9 @@ def run_desk(
             yield state | {"status": "Loading the model. The very first time, it is downloaded too…"}
         sent_at = time.monotonic()
         for changes in service.run(jobs.fill_desk, model, sheet, check, read_all):
+            is_awaited = changes and (not state["cards"] or changes.get("progress", 0) is None)  # first or last
             state = state | (changes or {})
-            if changes or time.monotonic() - sent_at > HEARTBEAT_SECONDS:
+            if is_awaited or time.monotonic() - sent_at > HEARTBEAT_SECONDS:
                 yield state
                 sent_at = time.monotonic()
     except FSRError as error:

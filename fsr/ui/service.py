@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -59,7 +60,7 @@ class Service:
         with self._lock:
             known = self._readers.get(model)
             if known is None or (known.done() and known.exception()):
-                self._readers[model] = self._loader.submit(_load, self._folders[model])
+                self._readers[model] = self._loader.submit(_in_new_thread, _load, self._folders[model])
             return self._readers[model]
 
     def run(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
@@ -68,8 +69,9 @@ class Service:
 
     def _in_turns(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
         steps, done = job(self.load(model).result(), *arguments), object()
-        worker = self._parsing if job is parse_text else self._reading  # a whole text is parsed in one step
-        while (step := worker.submit(next, steps, done).result()) is not done:
+        # A whole text is parsed in one step, so that happens beside the reading.
+        submit = partial(self._parsing.submit, _in_new_thread) if job is parse_text else self._reading.submit
+        while (step := submit(next, steps, done).result()) is not done:
             yield step
 
     def _use_zero_gpu(self) -> None:
@@ -85,6 +87,15 @@ class Service:
             yield from job(readers[model or self.models[0]], *arguments)
 
         self._run = spaces.GPU(on_gpu)
+
+
+def _in_new_thread(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Each thread that uses torch keeps a team of OpenMP threads until it ends.
+
+    Once there are more of those than processors, they sleep between products, which slows every answer.
+    """
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(function, *arguments).result()
 
 
 def _load(folder: Path) -> Reader:
