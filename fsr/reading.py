@@ -64,13 +64,14 @@ class Reading:
         guess: bool = False,
         following: Iterable[Question] = (),
     ) -> Steps[list[Result]]:
-        """The result, and then one with each branch in `without` switched off, from the same encoder passes."""
+        """The result, and then a bare answer with each branch in `without` off, from the same encoder passes."""
         question = self._checked(question)
         network, options = self._network, read_options(question.options)
         if question.text not in self._analyses:
             self._analyse(question.text, *options.plain, *self._texts_ahead(following))
         passages = self._passages.rank(question)[: None if self._read_all else MAX_PASSAGES]
-        found: dict[Branch | None, list[Findings]] = {branch: [] for branch in (None, *without)}
+        switched_off = [None, *without]
+        found: list[list[Findings]] = [[] for _ in switched_off]
         for passage in passages:
             windows = network.packer.pack(
                 self._passages.text(passage), question.text, options.plain, start=passage.start
@@ -82,10 +83,12 @@ class Reading:
                 batch = collate([example], network.lexicon).to(network.device)
                 if network.config.has_fixed_states:
                     batch = replace(batch, states=self._windows.read_all(windows))
-                for branch, findings in found.items():
-                    findings.append(find(example, network(batch, branch)))
+                for findings, output in zip(found, network.compare(batch, switched_off), strict=True):
+                    findings.append(find(example, output))
             yield
-        return [self._conclude(question, options, findings, merge(passages), guess) for findings in found.values()]
+        read = merge(passages)
+        (result, best), *others = (self._conclude(question, options, findings, read, guess) for findings in found)
+        return [self._explain(question, replace(result, read=read), best), *(other for other, _ in others)]
 
     def analyse_story(self, part: Span | None = None) -> Steps[Analysis]:
         """A long story is parsed chunk by chunk, and only where it is needed."""
@@ -122,17 +125,17 @@ class Reading:
 
     def _conclude(
         self, question: Question, options: Options, found: Sequence[Findings], read: tuple[Span, ...], guess: bool
-    ) -> Result:
-        calibration, lexicon = self._calibration, self._network.lexicon
+    ) -> tuple[Result, Findings]:
         if question.options:
-            result, best = choose_option(question, options, found, calibration, guess=guess)
-        else:
-            read_whole = read == (Span(0, len(self.story)),)
-            result, best = choose_span(self.story, question, found, calibration, read_whole=read_whole)
+            return choose_option(question, options, found, self._calibration, guess=guess)
+        read_whole = read == (Span(0, len(self.story)),)
+        return choose_span(self.story, question, found, self._calibration, read_whole=read_whole)
+
+    def _explain(self, question: Question, result: Result, best: Findings) -> Result:
+        lexicon = self._network.lexicon
         asked, *offered = self.analyse_question(question)
         return replace(
             result,
-            read=read,
             frame_paths=find_paths(lexicon, best.analyses[STORY], asked, offered, result.evidence),
             frame_attention=name_weights(lexicon, best.frames, best.analyses),
         )

@@ -97,9 +97,9 @@ class ReaderRun:
                 for (label, example), each in zip(held_out, predictions, strict=True)
                 if example.option_count and not label.endswith(MADE)
             ]
-            for name in CONTROLS:
-                shuffled = [replace(each.example, control=name) for each in plain]
-                controlled[name] += zip(plain, self.trainer.predict(network, shuffled), strict=True)
+            for control in CONTROLS:
+                shuffled = [replace(each.example, control=control) for each in plain]
+                controlled[control] += zip(plain, self.trainer.predict(network, shuffled), strict=True)
         calibration = calibrate([each for predictions in found.values() for each in predictions])
         for label, predictions in sorted(found.items()):
             self._record(label, _outcomes(predictions, calibration))

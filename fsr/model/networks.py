@@ -1,6 +1,7 @@
 """The two papers' models, which differ in where the frames join and in the syntax layer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import torch
@@ -75,11 +76,24 @@ class Network(nn.Module, ABC):
         self.register_buffer("state_mean", torch.zeros(encoder.width))
         self.register_buffer("state_scale", torch.ones(encoder.width))
 
-    def forward(self, batch: Batch, without: Branch | None = None) -> Output:
+    def forward(self, batch: Batch) -> Output:
+        return self.compare(batch, [None])[0]
+
+    def compare(self, batch: Batch, switched_off: Sequence[Branch | None]) -> list[Output]:
+        """An output with each of those branches off, or with None the whole network's. They share the frames' work."""
         frames = represented = None
-        if self.frames is not None and without != "frames":
+        if self.frames is not None:
             frames, represented = self.frames(batch, self.encoder.embeddings)
-        states = self.aggregate(batch, frames, with_syntax=without != "syntax")
+        return [
+            self._apply_heads(
+                batch,
+                self.aggregate(batch, None if branch == "frames" else frames, with_syntax=branch != "syntax"),
+                represented,
+            )
+            for branch in switched_off
+        ]
+
+    def _apply_heads(self, batch: Batch, states: Tensor, represented: Represented | None) -> Output:
         pooled = pool(states, batch)
         truths = None if self.truth is None else self.truth(truth_features(pooled, batch.is_option))[..., 0]
         return Output(

@@ -1,8 +1,9 @@
 """A run of the page, as the states that its browser is sent. `static/desk.js` draws them."""
 
+import asyncio
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import wait
 from typing import Any
 
@@ -18,9 +19,14 @@ HEARTBEAT_SECONDS = 1.0
 State = dict[str, Any]
 
 
-def run_desk(
-    service: Service, story: str, questions: str, model: str, read_all: bool, *, check: bool
-) -> Iterator[State]:
+async def run_desk(service: Service, *inputs: Any, check: bool) -> AsyncIterator[State]:
+    """Gradio can cancel an asynchronous run at once. Until it has, it ignores the button that would start another."""
+    states = _states(service, check, *inputs)
+    while state := await asyncio.to_thread(next, states, None):
+        yield state
+
+
+def _states(service: Service, check: bool, story: str, questions: str, model: str, read_all: bool) -> Iterator[State]:
     state: State = {"run": uuid.uuid4().hex, "inputs": [story, questions, model, read_all], "cards": [], "progress": 0}
     try:
         sheet = read_typed(story or "", questions or "")

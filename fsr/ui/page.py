@@ -1,6 +1,6 @@
 """The Gradio page: its inputs, and the events that lead from them to the desk."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
@@ -29,19 +29,20 @@ def build_page(service: Service) -> gr.Blocks:
     first = next(iter(examples.values()))
     answered_examples: dict[tuple[Any, ...], State] = {}
 
-    def answer_sheet(*inputs: Any) -> Iterator[State]:
+    async def answer_sheet(*inputs: Any) -> AsyncIterator[State]:
         """Only the answers to our own examples are kept."""
         is_example = inputs[:2] in examples.values() and inputs[2] in service.models and isinstance(inputs[3], bool)
         if is_example and inputs in answered_examples:
             yield answered_examples[inputs]
             return
-        for state in run_desk(service, *inputs, check=False):
+        async for state in run_desk(service, *inputs, check=False):
             if is_example and state["progress"] is None and "error" not in state:
                 answered_examples[inputs] = state
             yield state
 
-    def check_sheet(*inputs: Any) -> Iterator[State]:
-        yield from run_desk(service, *inputs, check=True)
+    async def check_sheet(*inputs: Any) -> AsyncIterator[State]:
+        async for state in run_desk(service, *inputs, check=True):
+            yield state
 
     page = gr.Blocks(title="SSAG-Net", analytics_enabled=False, fill_width=True, delete_cache=(SWEEP_SECONDS,) * 2)
     with page:

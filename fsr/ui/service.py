@@ -69,9 +69,10 @@ class Service:
 
     def _in_turns(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
         steps, done = job(self.load(model).result(), *arguments), object()
-        # A whole text is parsed in one step, so that happens beside the reading.
-        submit = partial(self._parsing.submit, _in_new_thread) if job is parse_text else self._reading.submit
-        while (step := submit(next, steps, done).result()) is not done:
+        worker, advance = self._reading, partial(next, steps, done)
+        if job is parse_text:  # a whole text is parsed in one step, so that happens beside the reading
+            worker, advance = self._parsing, partial(_in_new_thread, advance)
+        while (step := worker.submit(advance).result()) is not done:
             yield step
 
     def _use_zero_gpu(self) -> None:

@@ -8,7 +8,7 @@ from fsr.answer_sheet import Answered
 from fsr.markup import render
 from fsr.types import Analysis, FramePath, Result
 
-MAX_LINKS = 3
+MAX_LINKS = MAX_WEIGHTS = 3
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def describe_card(answered: Answered, place: int, story: int, analyses: Sequence
         "texts": [result.question, *(option.text for option in result.options)] if result else [],
         "analyses": list(map(_compact, analyses)),
         "links": [link.path for link in links],
-        "result": result,
+        "result": _compact_result(result) if result else None,
     }
     return json.dumps(card, default=vars)
 
@@ -47,6 +47,17 @@ def choose_links(story: str, result: Result) -> list[Link]:
             link = Link(text[path.source.start : path.source.end], story[path.story.start : path.story.end], path)
             links.setdefault(path.frames, link)
     return sorted(links.values(), key=lambda link: link.source.casefold() == link.in_story.casefold())[:MAX_LINKS]
+
+
+def _compact_result(result: Result) -> dict[str, object]:
+    weights = {
+        f"{each.frame} {each.lexical_unit}": [
+            [(weight.name, round(weight.weight, 4)) for weight in strongest[:MAX_WEIGHTS]]
+            for strongest in (each.lexical_units, each.related_frames)
+        ]
+        for each in result.frame_attention
+    }
+    return {"evidence": result.evidence, "span": result.span, "paths": result.frame_paths, "weights": weights}
 
 
 def _compact(analysis: Analysis) -> dict[str, object]:

@@ -83,4 +83,4 @@ def test_a_branch_that_is_switched_off_ignores_its_annotations(network, make_exa
         for each in (example, replace(example, analyses=shuffle(example.analyses, random.Random(0))))
     ]
     assert not torch.equal(*(network(batch).states for batch in batches))
-    assert torch.equal(*(network(batch, branch).states for batch in batches))
+    assert torch.equal(*(network.compare(batch, [branch])[0].states for batch in batches))

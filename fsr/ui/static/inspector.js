@@ -54,18 +54,17 @@ function describeFrame(frame, text, card, story) {
     text === story
       ? [frame.name, ...frame.alternatives].includes(path.frames.at(-1))
       : sourceOf(path) === text && path.source.start === frame.start;
-  const paths = (card?.result?.frame_paths ?? []).filter(touches).toSorted((a, b) => (a.option !== null) - (b.option !== null));
+  const paths = (card?.result?.paths ?? []).filter(touches).toSorted((a, b) => (a.option !== null) - (b.option !== null));
   view.querySelector(".paths").hidden = !paths.length;
   for (const path of paths.slice(0, 3)) {
     const route = path.frames.map(spaced).join(" → ");
     view.querySelector(".paths ul").append(make("li", "", `“${sourceOf(path).slice(path.source)}” to “${story.slice(path.story)}”: ${route}`));
   }
 
-  const weights = card?.result?.frame_attention.find((each) => each.frame === frame.name && each.lexical_unit === frame.lexical_unit);
-  const listed = (list = []) =>
-    list.slice(0, 3).map(({ name, weight }) => `${spaced(name.replace(/\.\w+$/, ""))} (${percent(weight)})`).join(", ");
-  fill(".units", listed(weights?.lexical_units));
-  fill(".related", listed(weights?.related_frames));
+  const [units, related] = card?.result?.weights[`${frame.name} ${frame.lexical_unit}`] ?? [[], []];
+  const listed = (list) => list.map(([name, weight]) => `${spaced(name.replace(/\.\w+$/, ""))} (${percent(weight)})`).join(", ");
+  fill(".units", listed(units));
+  fill(".related", listed(related));
   view.querySelector(".weights").hidden = !view.querySelector(".weights p");
   return view;
 }
