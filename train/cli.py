@@ -17,6 +17,7 @@ from fsr.model.storage import WEIGHTS_FILE
 from train.data.datasets import load_corpora
 from train.frame_parser.corpus import load_sentences
 from train.frame_parser.trainer import train_parser
+from train.launch import start
 from train.progress import Progress
 from train.push import check_can_push, push
 from train.reader_run import ReaderRun
@@ -50,11 +51,8 @@ def _train(arguments: argparse.Namespace) -> None:
     if arguments.push_to_hub:
         check_can_push(arguments.push_to_hub, recipe.model.encoder)
     _check_output(output, overwrite=arguments.overwrite)
-    accelerator = Accelerator(
-        log_with=recipe.training.trackers or None, project_dir=output.with_name(f"{output.name}-logs")
-    )
-    if accelerator.is_main_process:
-        terminal.show_progress_messages()
+    logs = output.with_name(f"{output.name}-logs")
+    accelerator = start(recipe.training, log_with=recipe.training.trackers or None, project_dir=logs)
     accelerator.init_trackers(output.name)
     if isinstance(recipe, ParserRecipe):
         progress = _train_parser(recipe, arguments.data, output, accelerator)

@@ -35,6 +35,7 @@ class Schedule(Settings):
     save_seconds: float = Field(default=60, ge=0)  # between saves that a killed run can go on from
     trackers: list[str] = Field(default=[])  # Accelerate's, such as tensorboard or wandb
     workers: int = Field(default=0, ge=0)  # processes that prepare batches
+    threads: int | None = Field(default=None, ge=1)  # in each process; without it, they share the machine's cores
 
 
 class _Recipe(Settings):

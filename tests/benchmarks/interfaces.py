@@ -7,7 +7,6 @@ import argparse
 import csv
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -28,7 +27,7 @@ from fsr.formats import read_items
 from fsr.formats.exports import EXPORTS
 from fsr.formats.worksheet.writing import write_questions
 from fsr.types import Item
-from tests.benchmarks.speed import seconds
+from tests.benchmarks.speed import run_python, seconds
 from tests.serving import chromium, serve_app
 
 WORDS, ROUNDS = (200, 2_000, 20_000), 5
@@ -73,11 +72,7 @@ def as_worksheet(story, questions):
 
 
 def run_command(*arguments):
-    """Seconds, and peak memory in GB."""
-    process = subprocess.Popen([sys.executable, "-m", "fsr", *arguments], stdout=subprocess.DEVNULL)
-    taken, (_, status, usage) = seconds(os.wait4, process.pid, 0)
-    assert not status
-    return taken, usage.ru_maxrss / 1e6
+    return run_python("-m", "fsr", *arguments)
 
 
 @contextmanager

@@ -6,7 +6,6 @@ python -m tests.benchmarks.speed start mc500.dev.tsv
 """
 
 import argparse
-import os
 import random
 import subprocess
 import sys
@@ -48,6 +47,18 @@ def seconds(function, *arguments, **named):
     start = time.perf_counter()
     value = function(*arguments, **named)
     return time.perf_counter() - start, value
+
+
+def run_python(*arguments):
+    """Seconds, and peak memory in GB. A process's peak starts at its parent's, so a small one stands between."""
+    measure = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9)"
+    )
+    return tuple(
+        map(float, subprocess.check_output([sys.executable, "-c", measure, sys.executable, *arguments]).split())
+    )
 
 
 def ours(reader):
@@ -131,10 +142,7 @@ def time_start(stories):
     commands = {name: ["-c", code.format(**values)] for name, code in FIRST_ANSWERS.items()}
     found = defaultdict(list)
     for name, command in [*commands.items(), ("fsr --help", ["-m", "fsr", "--help"])] * 2:
-        process = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        taken, (_, status, usage) = seconds(os.wait4, process.pid, 0)
-        assert not status, name
-        found[name].append((taken, usage.ru_maxrss / 1e6))
+        found[name].append(run_python(*command))
     for name, runs in found.items():
         print("{}: {:.2f} s, peak {:.2f} GB".format(name, *min(runs)))
 

@@ -18,6 +18,7 @@ from fsr.model.config import Settings, describe_invalid
 from fsr.paths import digest, write_atomically
 from train.ablation.table import Scored, plot_by_length, write_table
 from train.data.datasets import Corpus, load_corpora
+from train.launch import start
 from train.progress import Progress
 from train.reader_run import ReaderRun
 from train.recipe import ReaderRecipe, find_yaml, load_recipe
@@ -57,9 +58,7 @@ def _run(arguments: argparse.Namespace) -> None:
         for seed in range(arguments.seeds)
         for name, own in study.rows.items()
     ]
-    accelerator = Accelerator()
-    if accelerator.is_main_process:
-        terminal.show_progress_messages()
+    accelerator = start(runs[0][1].training)
     with accelerator.main_process_first():
         corpora = load_corpora(runs[0][1].data, arguments.data)
     rows: dict[str, list[Scored]] = {name: [] for name in study.rows}

@@ -1,0 +1,22 @@
+"""Join the processes that `accelerate launch` has started."""
+
+import os
+from typing import Any
+
+import joblib
+import torch
+from accelerate import Accelerator
+
+from fsr import terminal
+from train.recipe import Schedule
+
+
+def start(schedule: Schedule, **settings: Any) -> Accelerator:
+    """`settings` are the Accelerator's."""
+    accelerator = Accelerator(**settings)
+    if accelerator.is_main_process:
+        terminal.show_progress_messages()
+    if schedule.threads or torch.get_num_threads() == 1:  # one is the launcher's default, even on a CPU alone
+        share = joblib.cpu_count(only_physical_cores=True) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        torch.set_num_threads(schedule.threads or max(1, share))
+    return accelerator
