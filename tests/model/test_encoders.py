@@ -22,6 +22,15 @@ CPU = torch.device("cpu")
 IDS = torch.stack([torch.arange(200) * 7 + 5, torch.arange(200).flip(0).sub(150).clamp(min=0)])
 PIECES = Pieces(IDS, torch.where(IDS == 0, PADDING, STORY), torch.arange(200).repeat(2, 1))
 needs_int8 = pytest.mark.skipif(choose_precision(CPU) != "int8", reason="this processor has no int8 path")
+EVERY_LENGTH = """
+import psutil, torch
+from fsr.model.encoders.int8 import Int8Linear, quantise
+layer, process = Int8Linear(*quantise(torch.randn(4096, 768))), psutil.Process()
+before = process.memory_info().rss
+for pieces in range(40, 500):
+    layer(torch.randn(1, pieces, 768))
+print(process.memory_info().rss - before)
+"""
 # Full-scale inputs against full-scale weights, which overflow a 16-bit sum if any can.
 EXACT_SUM = """
 import torch
@@ -75,6 +84,11 @@ def test_a_fast_path_stays_near_float32(reader, monkeypatch, path):
 @pytest.mark.parametrize("instructions", ["SSE41", "AVX2", "AVX512_CORE", "ALL"])
 def test_integer_sums_are_exact_on_a_capped_instruction_set(instructions):
     subprocess.run([sys.executable, "-c", EXACT_SUM], env=os.environ | {"ONEDNN_MAX_CPU_ISA": instructions}, check=True)
+
+
+@needs_int8
+def test_memory_does_not_grow_with_every_new_length():
+    assert int(subprocess.check_output([sys.executable, "-c", EVERY_LENGTH])) < 700e6
 
 
 @needs_int8

@@ -4,6 +4,8 @@ Each piece has a scale of its own. T5's few huge activations then cost only thei
 piece depends on those that it is batched with.
 """
 
+import os
+
 import torch
 from torch import Tensor, nn
 
@@ -11,6 +13,9 @@ from torch import Tensor, nn
 MAX_WEIGHT = 63
 MAX_INPUT, ZERO = 127, 128
 USUAL_PIECES = 256
+
+# oneDNN keeps a kernel for each shape, and windows come in every length. Its default of 1,024 fragments the heap.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
