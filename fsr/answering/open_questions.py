@@ -11,9 +11,16 @@ from fsr.explain.evidence import choose_evidence
 from fsr.model.calibration import Calibration
 from fsr.model.packing import STORY
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
-from fsr.types import SURE, Alternative, Question, Result, Status
+from fsr.scoring import answer_words
+from fsr.types import SURE, Alternative, Question, Result, Span, Status
 
 FAINTEST_ALTERNATIVE = 0.01
+
+
+def repeats_question(answer: str, question: str) -> bool:
+    """Such a span answers nothing, unless the question names the things to choose between."""
+    given, asked = set(answer_words(answer)), set(answer_words(question))
+    return bool(given) and given <= asked and asked.isdisjoint(("or", "and"))
 
 
 def choose_span(
@@ -24,7 +31,9 @@ def choose_span(
     heads = torch.stack([each.verdict for each in found if each.verdict is not None])
     verdicts = calibration.weigh_verdict(heads, span_probabilities)
     right = (1 - verdicts[:, ABSENT]) * calibration.weigh_span(span_probabilities)
-    gives_up = calibration.abstains(verdicts)
+    spans = [_text(story, each.candidates[0].span) if each.candidates else "" for each in found]
+    is_echo = torch.tensor([repeats_question(span, question.text) for span in spans])
+    gives_up = calibration.abstains(verdicts) | (is_echo & (verdicts[:, STATED] >= verdicts[:, IMPLIED]))
     place = int((right - gives_up.double()).argmax())
     best, verdict = found[place], verdicts[place]
     status: Status = "answered"
@@ -36,11 +45,11 @@ def choose_span(
 
     span = best.candidates[0].span if status == "answered" else None
     weighed = [
-        Alternative(story[each.start : each.end], each.start, each.end, probability * float(stated))
+        Alternative(_text(story, each), each.start, each.end, probability * float(stated))
         for findings, stated in zip(found, verdicts[:, STATED], strict=True)
         for each, probability in findings.candidates
     ]
-    taken = [] if span is None else [Alternative(story[span.start : span.end], span.start, span.end, 1.0)]
+    taken = [] if span is None else [Alternative(_text(story, span), span.start, span.end, 1.0)]
     for each in sorted(weighed, key=lambda each: -each.probability):
         is_new = all((each.end <= old.start or old.end <= each.start) and each.text != old.text for old in taken)
         if is_new and each.probability >= FAINTEST_ALTERNATIVE:
@@ -58,3 +67,7 @@ def choose_span(
         evidence = choose_evidence([(best.analyses[STORY].sentences, best.sentence_weights[0])], span)
         result = replace(result, evidence=evidence)
     return result, best
+
+
+def _text(story: str, span: Span) -> str:
+    return story[span.start : span.end]

@@ -6,12 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fsr.answering import spans
+from fsr.answering.findings import Findings
+from fsr.answering.open_questions import choose_span
 from fsr.answering.passages import Passages, merge
 from fsr.language.options import implied_options, read_options
 from fsr.marking import Mark, Score
+from fsr.model.calibration import Calibration
 from fsr.model.packing import STORY, Window
 from fsr.scoring import match_answer
-from fsr.types import Span
+from fsr.types import Question, Span
 
 
 @given(sizes=st.lists(st.integers(1, 3), min_size=1, max_size=60), seed=st.integers(0, 999))
@@ -101,6 +104,22 @@ def test_options_that_go_without_saying(question, options):
 )
 def test_squads_measures(answer, accepted, expected):
     assert match_answer(answer, accepted) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How tall is Mo?", None),
+        ("Who is taller, Mo or Jo?", "Mo"),
+        ("Which of Mo and Jo ran?", "Mo"),
+        ("Who ran?", "Mo"),
+    ],
+)
+def test_a_span_that_repeats_the_question_is_no_answer(question, answer):
+    story, stated = SimpleNamespace(sentences=[Span(0, 7)]), torch.tensor([3.0, 0, 0]).double()
+    found = Findings([story], None, None, stated, [spans.Candidate(Span(0, 2), 0.99)], torch.ones(1, 1), None)
+    result, _ = choose_span("Mo ran.", Question(question), [found], Calibration().double(), read_whole=True)
+    assert (result.answer, result.unsure) == (answer, answer is None)
 
 
 def test_calibration_error():
