@@ -17,13 +17,15 @@ from fsr.model.packing import Window
 from fsr.model.window_reader import WindowReader
 from fsr.paths import cache_folder, digest, write_atomically
 
+ARITHMETIC = 2  # raise it when a change to an encoder's code changes its states
+
 
 class StateCache:
     """Keyed by the encoder's identity, precision and shared layers, and by all that it reads of a window."""
 
     def __init__(self, encoder: Encoder, config: ModelConfig) -> None:
         self._reader = WindowReader(encoder, config)
-        identity = (encoder.identity, self._reader.depth, STAND_IN, CROSS_OPTION_DISTANCE)
+        identity = (encoder.identity, self._reader.depth, STAND_IN, CROSS_OPTION_DISTANCE, ARITHMETIC)
         self._folder = cache_folder("states") / digest(repr(identity).encode())
 
     def path(self, window: Window) -> Path:

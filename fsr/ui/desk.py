@@ -1,11 +1,12 @@
 """A run of the page, as the states that its browser is sent. `static/desk.js` draws them."""
 
-import asyncio
 import time
 import uuid
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import wait
 from typing import Any
+
+from anyio import to_thread
 
 from fsr import limits
 from fsr.errors import FSRError, InputError
@@ -22,7 +23,7 @@ State = dict[str, Any]
 async def run_desk(service: Service, *inputs: Any, check: bool) -> AsyncIterator[State]:
     """Gradio can cancel an asynchronous run at once. Until it has, it ignores the button that would start another."""
     states = _states(service, check, *inputs)
-    while state := await asyncio.to_thread(next, states, None):
+    while state := await to_thread.run_sync(next, states, None, abandon_on_cancel=True):
         yield state
 
 
