@@ -1,7 +1,6 @@
 """From questions to batches."""
 
 import logging
-import os
 import random
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,6 +24,7 @@ from train.annotations import AnnotationCache
 from train.controls import CONTROLS, Control
 from train.data.answers import locate_answer, locate_option
 from train.data.curriculum import texts_of
+from train.launch import local_processes
 from train.states import StateCache
 
 logger = logging.getLogger(__name__)
@@ -134,7 +134,7 @@ class Batcher:
         ordered = sorted(examples, key=lambda example: example.item.story)
         shares = [(accelerator.process_index, accelerator.num_processes)]
         if accelerator.num_processes > 1:
-            shares.append((accelerator.local_process_index, int(os.environ.get("LOCAL_WORLD_SIZE", "1"))))
+            shares.append((accelerator.local_process_index, local_processes()))
         for place, count in shares:
             own = ordered[len(ordered) * place // count : len(ordered) * (place + 1) // count]
             for each in tqdm(own, "Encoding", unit="question", delay=2, disable=not accelerator.is_main_process):

@@ -17,6 +17,11 @@ def start(schedule: Schedule, **settings: Any) -> Accelerator:
     if accelerator.is_main_process:
         terminal.show_progress_messages()
     if schedule.threads or torch.get_num_threads() == 1:  # one is the launcher's default, even on a CPU alone
-        share = joblib.cpu_count(only_physical_cores=True) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        share = joblib.cpu_count(only_physical_cores=True) // local_processes()
         torch.set_num_threads(schedule.threads or max(1, share))
     return accelerator
+
+
+def local_processes() -> int:
+    """How many run on this machine."""
+    return int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
