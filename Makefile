@@ -15,6 +15,7 @@ lint: .venv/test-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # The page's tests use a Chromium on PATH, else Playwright's own, else Debian's.
 browser: .venv/test-tools

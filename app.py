@@ -1,4 +1,4 @@
-from fsr.terminal import show_progress_messages
+from fsr.cli.terminal import show_progress_messages
 from fsr.ui.page import build_page, launch
 from fsr.ui.service import Service
 

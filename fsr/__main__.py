@@ -1,5 +1,5 @@
 import sys
 
-from fsr.cli import main
+from fsr.cli.commands import main
 
 sys.exit(main())

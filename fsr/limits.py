@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
+from fsr.english import check_english
 from fsr.errors import InputError, LimitError
-from fsr.language.english import check_english
 from fsr.types import Item, Question
 
 MAX_STORY_CHARACTERS = 200_000

@@ -9,13 +9,13 @@ from typing import Any
 import torch
 
 from fsr import limits
+from fsr.answering.session import StorySession
+from fsr.answering.steps import finish
 from fsr.errors import InputError
 from fsr.language.annotator import Annotator
 from fsr.model.checkpoint import find_checkpoint, load_checkpoint
-from fsr.model.devices import default_device
 from fsr.model.networks import Network
-from fsr.reading import Reading
-from fsr.steps import finish
+from fsr.nn.devices import default_device
 from fsr.types import Analysis, Question, Result
 
 
@@ -51,10 +51,10 @@ class Reader:
         """Answer each `Question`, `{"question": ..., "options": [...]}` or open question's text."""
         return finish(self.about(story, read_all=read_all).inquire_all(as_questions(questions)))
 
-    def about(self, story: str, *, read_all: bool = False) -> Reading:
+    def about(self, story: str, *, read_all: bool = False) -> StorySession:
         """A story to ask questions about one by one. They share its parse, and its lowest encoder layers."""
         limits.check_story(story)
-        return Reading(story, self.network, self.annotator, read_all=read_all)
+        return StorySession(story, self.network, self.annotator, read_all=read_all)
 
 
 def as_questions(given: Iterable[object]) -> list[Question]:

@@ -11,10 +11,11 @@ import torch
 from huggingface_hub import HfApi
 from hypothesis import settings
 
-from fsr import Reader, hub
+from fsr import Reader
 from fsr.language.annotator import Annotator
 from fsr.language.spacy_model import find_spacy_model
-from fsr.model.encoders.pretrained import ENCODER_FILES
+from fsr.nn import hub
+from fsr.nn.encoders.files import ENCODER_FILES
 from tests.hub_stand_in import HubHandler
 from tests.serving import serve_in_thread
 from train.recipe import load_recipe
@@ -50,7 +51,7 @@ def stand_in(monkeypatch):
     handler = type("Handler", (HubHandler,), {"repositories": {}})
     with serve_in_thread(handler) as handler.address:
         monkeypatch.setenv("HF_TOKEN", "hf_stand_in")
-        for module in ("train.push", "fsr.deploy"):
+        for module in ("train.push", "fsr.cli.deploy"):
             monkeypatch.setattr(f"{module}.HfApi", partial(HfApi, endpoint=handler.address))
         yield handler
 

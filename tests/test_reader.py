@@ -8,11 +8,11 @@ from itertools import permutations
 import pytest
 
 from fsr import InputError, LimitError, Question, Reader
-from fsr.answer_sheet import answer_items
 from fsr.formats import read_items
-from fsr.marking import mark
 from fsr.paths import ASSETS
 from fsr.types import Item
+from fsr.worksheets.answer_sheet import answer_items
+from fsr.worksheets.marking import mark
 
 MO = "Mo fed the duck."
 
@@ -104,7 +104,7 @@ def test_bad_input_is_named(reader, story, question, options, error, message):
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import sys, fsr, fsr.cli; print({'torch', 'spacy', 'gradio', 'train'} & set(sys.modules))"
+    code = "import sys, fsr, fsr.cli.commands; print({'torch', 'spacy', 'gradio', 'train'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

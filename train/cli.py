@@ -8,19 +8,19 @@ from pathlib import Path
 
 from accelerate import Accelerator
 
-from fsr import terminal
-from fsr.cli import OneLineParser
+from fsr.cli import terminal
+from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError
 from fsr.language.frame_parser.checkpoint import save_parser
 from fsr.model.checkpoint import save_checkpoint
-from fsr.model.storage import WEIGHTS_FILE
+from fsr.nn.storage import WEIGHTS_FILE
 from train.data.datasets import load_corpora
 from train.frame_parser.corpus import load_sentences
 from train.frame_parser.trainer import train_parser
 from train.launch import start
 from train.progress import Progress
 from train.push import check_can_push, push
-from train.reader_run import ReaderRun
+from train.reader.run import ReaderRun
 from train.recipe import ParserRecipe, ReaderRecipe, load_recipe
 
 logger = logging.getLogger(__name__)

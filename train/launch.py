@@ -7,7 +7,7 @@ import joblib
 import torch
 from accelerate import Accelerator
 
-from fsr import terminal
+from fsr.cli import terminal
 from train.recipe import Schedule
 
 

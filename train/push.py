@@ -7,12 +7,13 @@ from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, HfApi
 
-from fsr import hub, terminal
-from fsr.cli import OneLineParser
+from fsr.cli import terminal
+from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, PushError, first_line
-from fsr.model.config import EncoderConfig
-from fsr.model.storage import CONFIG_FILE, WEIGHTS_FILE
-from train.report import CARD_FILE, RESULTS_FILE
+from fsr.nn import hub
+from fsr.nn.settings import EncoderConfig
+from fsr.nn.storage import CONFIG_FILE, WEIGHTS_FILE
+from train.card import CARD_FILE, RESULTS_FILE
 
 FILES = (WEIGHTS_FILE, CONFIG_FILE, CARD_FILE, RESULTS_FILE)
 

@@ -10,8 +10,10 @@ from pydantic import Field, ValidationError
 from fsr.errors import InputError, first_line
 from fsr.formats.text import read_text
 from fsr.language.frame_parser.config import ParserConfig
-from fsr.model.config import ModelConfig, Settings, describe_invalid
-from train.controls import Control
+from fsr.model.config import ModelConfig
+from fsr.nn.settings import Settings, describe_invalid
+
+Control = Literal["shuffled trees", "shuffled frames"]
 
 # A recipe's step limit suits its own data and frozen encoder, so overriding any of these lifts it.
 _OUTGROW_MAX_STEPS = (
@@ -49,7 +51,7 @@ class ReaderRecipe(_Recipe):
     data: list[Literal["mctest", "squad2", "fairytaleqa", "race"]] = Field(default=["mctest"], min_length=1)
     open_limit: int | None = Field(default=None, gt=0)  # on the open questions taken from each data set
     choice_limit: int | None = Field(default=None, gt=0)  # the same, on those with options
-    made_questions: bool = False  # whether to add model-made questions
+    made_questions: bool = False  # whether to add rule-made questions
     span_epochs: int = Field(default=3, ge=1)  # of the span head alone on frozen states, before the loop
     score_penalty: float = Field(default=0.2, ge=0)  # L2, on the head's linear score of frozen states
     truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads

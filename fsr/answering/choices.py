@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import torch
 
-from fsr.answering.findings import Findings
+from fsr.answering.findings import PassageScores
 from fsr.explain.evidence import choose_evidence
 from fsr.language.options import Options
 from fsr.model.calibration import Calibration
-from fsr.model.packing import STORY
+from fsr.nn.pieces import STORY
 from fsr.types import SURE, Option, Question, Result
 
 # Two options tie when their probabilities differ by less than this.
@@ -18,8 +18,13 @@ PASSAGE_SHARPNESS = 2.0
 
 
 def choose_option(
-    question: Question, options: Options, found: Sequence[Findings], calibration: Calibration, *, guess: bool = False
-) -> tuple[Result, Findings]:
+    question: Question,
+    options: Options,
+    found: Sequence[PassageScores],
+    calibration: Calibration,
+    *,
+    guess: bool = False,
+) -> tuple[Result, PassageScores]:
     """The result, and the passage that counted most. A `guess` takes it for granted that some option is right."""
     odds = torch.stack([each.odds for each in found])
     votes = (PASSAGE_SHARPNESS * odds).softmax(dim=0)

@@ -10,12 +10,12 @@ from fsr.explain.evidence import weigh_sentences
 from fsr.model.batch import Example
 from fsr.model.frame_branch import Represented
 from fsr.model.networks import Output
-from fsr.model.packing import STORY
+from fsr.nn.pieces import STORY
 from fsr.types import Analysis
 
 
 @dataclass(frozen=True)
-class Findings:
+class PassageScores:
     analyses: Sequence[Analysis]
     scores: Tensor  # (options,)
     truths: Tensor | None
@@ -34,11 +34,11 @@ class Findings:
         return self.candidates[0].probability if self.candidates else 0.0
 
 
-def find(example: Example, output: Output) -> Findings:
+def find(example: Example, output: Output) -> PassageScores:
     """`output` is of a batch that holds only `example`."""
     story, count = example.analyses[STORY], example.option_count
     spans = None if output.spans is None else output.spans.cpu()
-    return Findings(
+    return PassageScores(
         analyses=example.analyses,
         scores=output.scores[0, :count].double().cpu(),
         truths=None if output.truths is None else output.truths[0, :count].double().cpu(),

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import torch
 
-from fsr.answering.findings import Findings
+from fsr.answering.findings import PassageScores
 from fsr.answering.spans import MAX_SPANS
 from fsr.explain.evidence import choose_evidence
+from fsr.language.answer_match import answer_words
 from fsr.model.calibration import Calibration
-from fsr.model.packing import STORY
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
-from fsr.scoring import answer_words
+from fsr.nn.pieces import STORY
 from fsr.types import SURE, Alternative, Question, Result, Span, Status
 
 FAINTEST_ALTERNATIVE = 0.01
@@ -24,8 +24,8 @@ def repeats_question(answer: str, question: str) -> bool:
 
 
 def choose_span(
-    story: str, question: Question, found: Sequence[Findings], calibration: Calibration, *, read_whole: bool
-) -> tuple[Result, Findings]:
+    story: str, question: Question, found: Sequence[PassageScores], calibration: Calibration, *, read_whole: bool
+) -> tuple[Result, PassageScores]:
     """The result, and the passage that counted most. Verdicts are probabilities, so passages can be compared."""
     span_probabilities = torch.tensor([each.span_probability for each in found], dtype=torch.double)
     heads = torch.stack([each.verdict for each in found if each.verdict is not None])

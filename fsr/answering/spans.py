@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from fsr.model.batch import overlap
-from fsr.model.packing import Window
+from fsr.nn.pieces import Window
 from fsr.types import Span, Word
 
 MAX_WORDS = 50  # room for the whole clause that answers a "why"

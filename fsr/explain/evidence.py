@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from fsr.model.batch import Example, overlap
-from fsr.model.packing import FIRST_OPTION, QUESTION, STORY, Window
+from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, Window
 from fsr.types import Evidence, Span
 
 MAX_SENTENCES = 3

@@ -11,7 +11,7 @@ from fsr.language.frame_parser.checkpoint import find_parser, load_parser
 from fsr.language.frame_parser.inputs import MAX_WORDS
 from fsr.language.frame_parser.parser import FrameParser
 from fsr.language.syntax import parse_syntax
-from fsr.model.devices import default_device
+from fsr.nn.devices import default_device
 from fsr.types import Analysis, Frame, Span, Word
 
 

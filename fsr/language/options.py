@@ -1,4 +1,4 @@
-"""Options that name others ("all of the above", "none of these", "both A and C"), and those left unsaid."""
+"""Options that name others ("all of the above", "none of these", "both A and C")."""
 
 import re
 from collections.abc import Sequence
@@ -13,14 +13,6 @@ _NONE = re.compile(rf"(?:none|neither) {_OTHERS}{_ENDING}")
 _SOME = re.compile(
     r"(?:(?P<word>both|all of|either|only|neither|none of) )?(?:options |answers )?"
     rf"(?P<names>[a-j](?:(?:,? (?:and|or|nor|&|\+) |, ?| ?[&+] ?)[a-j])+)(?: only| both)?{_ENDING}"
-)
-
-TRUE_OR_FALSE, YES_OR_NO = ("True", "False"), ("Yes", "No")
-_ASKS_TRUTH = re.compile(r"\b(?:true ?(?:or|/) ?false|t ?/ ?f)\b", re.IGNORECASE)
-_ASKS_YES = re.compile(
-    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would)(?:n't)? "
-    r"(?!you\b)(?!.*\b(?:or|wh(?:at|o|y|ere|ich)|how)\b)[^?]*\??",
-    re.IGNORECASE,
 )
 
 
@@ -56,13 +48,6 @@ def _join(texts: set[str]) -> str:
         return "".join(texts)
     *others, last = (text.rstrip(".") for text in sorted(texts))
     return f"{', '.join(others)} and {last}"
-
-
-def implied_options(question: str) -> tuple[str, ...]:
-    """Those of a true-or-false or yes-or-no question, which people leave out."""
-    if _ASKS_TRUTH.search(question):
-        return TRUE_OR_FALSE
-    return YES_OR_NO if _ASKS_YES.fullmatch(" ".join(question.split())) else ()
 
 
 def _named(phrase: str, ordinary: set[int]) -> set[int] | None:

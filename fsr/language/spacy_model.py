@@ -9,8 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fsr import hub
 from fsr.errors import DownloadError
+from fsr.nn import hub
 from fsr.paths import cache_folder
 
 NAME = "en_core_web_sm"

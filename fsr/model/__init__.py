@@ -1,1 +1,1 @@
-"""Packing, encoders, the syntax and frame branches, heads and checkpoints."""
+"""The papers' model: its inputs, the syntax and frame branches, the heads, and checkpoints."""

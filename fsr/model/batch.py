@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from fsr.language.lexicon import TARGET, Lexicon
-from fsr.model.packing import FIRST_OPTION, PADDING, Window
-from fsr.model.padding import Tensors, pad_indices
+from fsr.nn.padding import Tensors, pad_indices
+from fsr.nn.pieces import FIRST_OPTION, Pieces, Window
 from fsr.types import Analysis, Frame, Role, Span, Word
 
 
@@ -25,23 +24,6 @@ class Example:
     @property
     def option_count(self) -> int:
         return len(self.analyses) - FIRST_OPTION
-
-
-@dataclass(frozen=True)
-class Pieces(Tensors):
-    """All that an encoder reads. Each field is (windows, pieces)."""
-
-    ids: Tensor
-    parts: Tensor
-    positions: Tensor
-
-    @classmethod
-    def pad(cls, windows: Sequence[Window]) -> Pieces:
-        return cls(
-            ids=pad_sequence([window.ids for window in windows], batch_first=True),
-            parts=pad_sequence([window.parts for window in windows], batch_first=True, padding_value=PADDING),
-            positions=pad_sequence([window.positions for window in windows], batch_first=True),
-        )
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ import torch
 
 from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
-from fsr.model.config import ModelConfig, Settings
-from fsr.model.encoders import load_encoder
+from fsr.model.config import ModelConfig
 from fsr.model.migrations import migrate
 from fsr.model.networks import Network, build_network
-from fsr.model.storage import find_folder, own_tensors, read_folder, write_folder
+from fsr.nn.encoders import load_encoder
+from fsr.nn.settings import Settings
+from fsr.nn.storage import find_folder, own_tensors, read_folder, write_folder
 
 SHIPPED = ("large", "base")
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from fsr.model.batch import Layout
-from fsr.model.packing import FIRST_OPTION, QUESTION, STORY, TEMPLATE
 from fsr.model.syntax_attention import NEAR_ZERO
+from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, TEMPLATE
 
 
 class Pooled(NamedTuple):

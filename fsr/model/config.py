@@ -2,26 +2,10 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from fsr.model.packing import Template
-
-
-class Settings(BaseModel):
-    """Typed settings, where a mistyped key is an error."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-def describe_invalid(error: ValidationError) -> str:
-    return "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-
-
-class EncoderConfig(Settings):
-    name: str  # a Hub id or a folder
-    revision: str | None = None
-    frozen: bool = True
-    recurrent: bool = False  # a new bi-LSTM on this encoder's piece embeddings, in place of its layers
+from fsr.nn.settings import EncoderConfig, Settings
 
 
 class ModelConfig(Settings):

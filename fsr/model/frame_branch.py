@@ -12,9 +12,9 @@ from torch.nn.functional import embedding, embedding_bag, gelu, normalize
 from fsr.language.lexicon import Lexicon
 from fsr.model.batch import Batch
 from fsr.model.config import ModelConfig
-from fsr.model.encoders import Encoder
 from fsr.model.frame_equations import attend_to_lexical_units, attend_to_related_frames, average_lexical_units
-from fsr.model.padding import NONE, pad_indices
+from fsr.nn.encoders import Encoder
+from fsr.nn.padding import NONE, pad_indices
 
 # Units all have this length, so that their products, at most 9, make a softmax that is neither flat nor one-hot.
 UNIT_LENGTH = 3.0

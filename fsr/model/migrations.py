@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from fsr.model.adapter import DOWN, UP
-from fsr.model.encoders import T5Encoder
-from fsr.model.encoders.t5_stack import StackTensors
 from fsr.model.networks import Network
+from fsr.nn.adapter import rename_adapters
+from fsr.nn.encoders import T5Encoder
+from fsr.nn.encoders.t5_stack import StackTensors
 
 _ENCODER = "encoder.network."
 
@@ -19,9 +19,3 @@ def migrate(tensors: dict[str, Tensor], version: int, network: Network) -> dict[
         tensors = {name: each for name, each in tensors.items() if not name.startswith(_ENCODER)}
         tensors |= {f"{_ENCODER}{name}.weight": stack.joined(name) for name in stack}
     return tensors | network.calibration.state_dict(prefix="calibration.")
-
-
-def rename_adapters(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Formats 1 and 2 did not use PEFT's names."""
-    earlier = "parametrizations.weight.0"
-    return {name.replace(f"{earlier}.down", DOWN).replace(f"{earlier}.up", UP): each for name, each in tensors.items()}

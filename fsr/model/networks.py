@@ -9,17 +9,17 @@ from torch import Tensor, nn
 
 from fsr.errors import InputError
 from fsr.language.lexicon import Lexicon
-from fsr.model.adapter import add_adapters
 from fsr.model.batch import Batch
 from fsr.model.calibration import Calibration
 from fsr.model.choice_head import ChoiceHead, pool, truth_features
 from fsr.model.config import ModelConfig
-from fsr.model.encoders import Encoder, T5Encoder
 from fsr.model.frame_branch import FrameBranch, Represented
 from fsr.model.packing import PACKERS
 from fsr.model.span_head import SpanHead
 from fsr.model.syntax_attention import SyntaxAttention
 from fsr.model.verdict_head import VerdictHead
+from fsr.nn.adapter import add_adapters
+from fsr.nn.encoders import Encoder, T5Encoder
 
 Branch = Literal["syntax", "frames"]
 

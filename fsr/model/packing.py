@@ -9,18 +9,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from fsr.errors import LimitError
-
-if TYPE_CHECKING:
-    from fsr.model.encoders.tokenizer import Tokenizer
-
-# The part that a piece belongs to. Option k is FIRST_OPTION + k.
-PADDING, TEMPLATE, STORY, QUESTION, FIRST_OPTION = -2, -1, 0, 1, 2
+from fsr.nn.encoders.tokenizer import Tokenizer
+from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, TEMPLATE, Window
 
 
 @dataclass(frozen=True)
@@ -32,20 +27,6 @@ class Template:
     options: str = "OPTIONS:"
     option: str = "-"
     open_question: str = '(If the question is unanswerable, say "unanswerable")'
-
-
-@dataclass(frozen=True)
-class Window:
-    """One encoder pass. Every field has one entry for each piece."""
-
-    ids: Tensor
-    parts: Tensor
-    positions: Tensor
-    starts: Tensor  # offsets into the text of the piece's part; start == end where we added the piece
-    ends: Tensor
-
-    def __len__(self) -> int:
-        return len(self.ids)
 
 
 class Piece(NamedTuple):

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from fsr.model.packing import STORY
+from fsr.nn.pieces import STORY
 
 IMPOSSIBLE = -1e4
 

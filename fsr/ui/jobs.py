@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from fsr.answer_sheet import Answered, answer_items
-from fsr.formats.exports import EXPORTS
+from fsr.answering.steps import Steps
 from fsr.formats.sheet import Sheet
 from fsr.reader import Reader
-from fsr.steps import Steps
 from fsr.types import Question
 from fsr.ui.view import describe_analysis, describe_card
+from fsr.worksheets.answer_sheet import Answered, answer_items
+from fsr.worksheets.exports import EXPORTS
 
 # A story up to this long is annotated with its first answer. A longer one waits until all have theirs.
 ANNOTATED_AT_ONCE = 4_000

@@ -9,10 +9,10 @@ import gradio as gr
 from fsr import limits
 from fsr.errors import FSRError, InputError, first_line
 from fsr.formats import DOCUMENTS, TABLES
-from fsr.markup import render
 from fsr.ui.api import add_endpoints
 from fsr.ui.desk import State, run_desk
 from fsr.ui.inputs import load_examples, read_typed, read_upload
+from fsr.ui.markup import render
 from fsr.ui.service import Service
 
 STATIC = Path(__file__).parent / "static"

@@ -14,7 +14,7 @@ from typing import Any
 from fsr.errors import FSRError, InputError
 from fsr.language.syntax import load_pipeline
 from fsr.model.checkpoint import SHIPPED, CheckpointConfig, default_model, find_checkpoint
-from fsr.model.storage import read_folder
+from fsr.nn.storage import read_folder
 from fsr.reader import Reader
 from fsr.ui.jobs import parse_text
 

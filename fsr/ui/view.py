@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fsr.answer_sheet import Answered
-from fsr.markup import render
 from fsr.types import Analysis, FramePath, Result
+from fsr.ui.markup import render
+from fsr.worksheets.answer_sheet import Answered
 
 MAX_LINKS = MAX_WEIGHTS = 3
 

@@ -3,8 +3,8 @@
 import pytest
 
 from fsr import Question
-from fsr.answer_sheet import answer_items
 from fsr.types import Item, Span
+from fsr.worksheets.answer_sheet import answer_items
 
 RAIN = "The rain fell. "
 MARKET = "Nadia went to the market with her grandfather. She bought pears, figs and jam. Then they took the bus home."

@@ -6,15 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fsr.answering import spans
-from fsr.answering.findings import Findings
+from fsr.answering.findings import PassageScores
 from fsr.answering.open_questions import choose_span
 from fsr.answering.passages import Passages, merge
-from fsr.language.options import implied_options, read_options
-from fsr.marking import Mark, Score
+from fsr.english import implied_options
+from fsr.language.answer_match import match_answer
+from fsr.language.options import read_options
 from fsr.model.calibration import Calibration
-from fsr.model.packing import STORY, Window
-from fsr.scoring import match_answer
+from fsr.nn.pieces import STORY, Window
 from fsr.types import Question, Span
+from fsr.worksheets.marking import Mark, Score
 
 
 @given(sizes=st.lists(st.integers(1, 3), min_size=1, max_size=60), seed=st.integers(0, 999))
@@ -117,7 +118,7 @@ def test_squads_measures(answer, accepted, expected):
 )
 def test_a_span_that_repeats_the_question_is_no_answer(question, answer):
     story, stated = SimpleNamespace(sentences=[Span(0, 7)]), torch.tensor([3.0, 0, 0]).double()
-    found = Findings([story], None, None, stated, [spans.Candidate(Span(0, 2), 0.99)], torch.ones(1, 1), None)
+    found = PassageScores([story], None, None, stated, [spans.Candidate(Span(0, 2), 0.99)], torch.ones(1, 1), None)
     result, _ = choose_span("Mo ran.", Question(question), [found], Calibration().double(), read_whole=True)
     assert (result.answer, result.unsure) == (answer, answer is None)
 

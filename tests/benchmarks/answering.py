@@ -14,12 +14,13 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from fsr import Reader
-from fsr.answer_sheet import answer_items
-from fsr.explain.checks import find_flags
 from fsr.formats import read_items
-from fsr.scoring import Accuracy, answer_words, match_answer
+from fsr.language.answer_match import answer_words, match_answer
+from fsr.worksheets.accuracy import Accuracy
+from fsr.worksheets.answer_sheet import answer_items
+from fsr.worksheets.checks import find_flags
 from train.data.answers import locate_answer
-from train.evaluation import Outcome, count_withheld, score_outcomes
+from train.reader.evaluation import Outcome, count_withheld, score_outcomes
 
 FILLER_WORDS = 3_000
 

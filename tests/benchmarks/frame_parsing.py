@@ -12,11 +12,11 @@ from time import perf_counter
 
 import spacy
 
+from fsr.cli.terminal import one_line
 from fsr.formats import read_items
 from fsr.language.annotator import Annotator
 from fsr.language.spacy_model import find_spacy_model
 from fsr.language.syntax import load_pipeline, parse_syntax
-from fsr.terminal import one_line
 
 ROUNDS = 3
 

@@ -22,11 +22,11 @@ from fpdf import FPDF
 from gradio_client import Client
 
 from fsr import Question, Reader
-from fsr.answer_sheet import answer_items
 from fsr.formats import read_items
-from fsr.formats.exports import EXPORTS
 from fsr.formats.worksheet.writing import write_questions
 from fsr.types import Item
+from fsr.worksheets.answer_sheet import answer_items
+from fsr.worksheets.exports import EXPORTS
 from tests.benchmarks.speed import run_python, seconds
 from tests.serving import chromium, serve_app
 

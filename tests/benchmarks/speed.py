@@ -19,12 +19,12 @@ from statistics import fmean
 import torch
 
 from fsr import Reader
-from fsr.answer_sheet import answer_items
 from fsr.formats import read_items
-from fsr.model.devices import has_bfloat16
-from fsr.model.encoders.int8 import Int8Linear, quantise
-from fsr.model.encoders.pretrained import Pretrained
-from fsr.scoring import match_answer
+from fsr.language.answer_match import match_answer
+from fsr.nn.devices import has_bfloat16
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.encoders.int8 import Int8Linear, quantise
+from fsr.worksheets.answer_sheet import answer_items
 from tests.benchmarks import peers
 from train.recipe import load_recipe
 
@@ -138,7 +138,7 @@ def time_start(stories):
     item = stories[0][0]
     dtype = "bfloat16" if has_bfloat16(torch.device("cpu")) else "float32"
     values = {"story": item.story, "question": item.question.text, "options": item.question.options, "dtype": dtype}
-    values["folder"] = str(Pretrained(load_recipe("large", []).model.encoder).folder)
+    values["folder"] = str(EncoderFiles(load_recipe("large", []).model.encoder).folder)
     commands = {name: ["-c", code.format(**values)] for name, code in FIRST_ANSWERS.items()}
     found = defaultdict(list)
     for name, command in [*commands.items(), ("fsr --help", ["-m", "fsr", "--help"])] * 2:

@@ -7,10 +7,10 @@ import openpyxl
 import pytest
 
 from fsr import InputError, Question, Result
-from fsr.answer_sheet import Answered
 from fsr.formats import read_items
-from fsr.formats.exports import EXPORTS
 from fsr.types import Evidence, Item, Option
+from fsr.worksheets.answer_sheet import Answered
+from fsr.worksheets.exports import EXPORTS
 
 STORY = 'Zoë said, "Hi; sit."\nMo sat.'
 EXPECTED = [(STORY, "Who sat?", ("Zoë", "Mo"), 1), (STORY, "How many spoke?", ("1", "2"), 0)]

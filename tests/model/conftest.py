@@ -2,9 +2,10 @@ import pytest
 import torch
 
 from fsr.language.lexicon import load_lexicon
-from fsr.model.config import EncoderConfig, ModelConfig
-from fsr.model.encoders import load_encoder
+from fsr.model.config import ModelConfig
 from fsr.model.networks import build_network
+from fsr.nn.encoders import load_encoder
+from fsr.nn.settings import EncoderConfig
 
 
 @pytest.fixture(scope="session", params=["one-pass", "per-option"])

@@ -10,12 +10,13 @@ from transformers import T5EncoderModel
 from fsr import CheckpointError, InputError, Reader
 from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
-from fsr.model.batch import Pieces
 from fsr.model.checkpoint import save_checkpoint
-from fsr.model.config import EncoderConfig, ModelConfig
-from fsr.model.encoders import load_encoder
+from fsr.model.config import ModelConfig
 from fsr.model.networks import build_network
-from fsr.model.storage import own_tensors
+from fsr.nn.encoders import load_encoder
+from fsr.nn.pieces import Pieces
+from fsr.nn.settings import EncoderConfig
+from fsr.nn.storage import own_tensors
 from fsr.paths import ASSETS
 
 
@@ -101,7 +102,7 @@ def test_a_format_1_checkpoint_keeps_its_fine_tuned_t5(tiny_t5, tmp_path, monkey
         tensor.add_(torch.randn_like(tensor) / 10)
     heads = {name: each for name, each in own_tensors(network).items() if not name.startswith(("encoder", "calib"))}
     with monkeypatch.context() as earlier:
-        earlier.setattr("fsr.model.storage.FORMAT_VERSION", 1)
+        earlier.setattr("fsr.nn.storage.FORMAT_VERSION", 1)
         earlier.setattr(
             "fsr.model.checkpoint.own_tensors", lambda _: heads | tuned.encoder.state_dict(prefix="encoder.network.")
         )

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from fsr.model.batch import Example, collate
-from fsr.model.packing import STORY
-from train.controls import CONTROLS
+from fsr.nn.pieces import STORY
+from train.reader.controls import CONTROLS
 
 STORY_TEXT = "Mo bought some bread at the market. Then he fed the duck in the garden."
 OPTIONS = ["the duck", "a very small cat", "cows", "the hen he bought"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from fsr.errors import LimitError
 from fsr.model.batch import ancestor_mask, overlap
-from fsr.model.packing import FIRST_OPTION, STORY, TEMPLATE
+from fsr.nn.pieces import FIRST_OPTION, STORY, TEMPLATE
 
 TRICKY = ["Zoe\u0308", "→", "café", "ﬁg", "🐸🐸", "didn't", "½", "a", "well-known", "Sam's", "cannot", ".", '"', "ate"]
 texts = st.lists(

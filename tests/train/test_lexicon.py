@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace as Record
 
 from fsr.language.lexicon import Lexicon
-from train.extension import extend
-from train.lexicon import compile_frames, write_lexicon
+from train.lexicon.build import compile_frames, write_lexicon
+from train.lexicon.extension import extend
 
 SENSES = {
     "animal": "cat dog cow pig hen goat squirrel",

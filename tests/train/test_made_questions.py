@@ -4,14 +4,14 @@ import pytest
 import torch
 
 from fsr.language.options import read_options
-from fsr.model.batch import Pieces
-from fsr.model.encoders.pretrained import Pretrained
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.pieces import Pieces
 from fsr.types import Item, Question
-from train.annotations import AnnotationCache
 from train.data import made_choices, made_open
+from train.data.annotations import AnnotationCache
 from train.data.answers import locate_answer
-from train.data.curriculum import texts_of
-from train.distillation import _first_step
+from train.data.selection import texts_of
+from train.reader.distillation import _first_step
 
 FACTS = {"Who fed the duck?": "Mo", "What did Ada buy?": "figs", "Where was the cat?": "in the shed"}
 STORY = "Mo fed the duck. Ada bought figs. The cat was in the shed."
@@ -77,7 +77,10 @@ def test_the_decoders_first_step_matches_transformers(reader):
     from transformers import T5ForConditionalGeneration
 
     encoder = reader.network.encoder
-    states, files = encoder.read(Pieces.pad(reader.network.packer.pack(STORY, "Who?", []))), Pretrained(encoder.config)
+    states, files = (
+        encoder.read(Pieces.pad(reader.network.packer.pack(STORY, "Who?", []))),
+        EncoderFiles(encoder.config),
+    )
     model = T5ForConditionalGeneration.from_pretrained(files.folder)
     expected = model(encoder_outputs=(states,), decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits[:, 0]
     torch.testing.assert_close(

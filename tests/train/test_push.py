@@ -10,10 +10,11 @@ import pytest
 from gradio_client import Client
 from huggingface_hub import ModelCard
 
-from fsr import Reader, hub
+from fsr import Reader
 from fsr.errors import PushError
 from fsr.formats import read_items
-from fsr.model.encoders.pretrained import ENCODER_FILES
+from fsr.nn import hub
+from fsr.nn.encoders.files import ENCODER_FILES
 from fsr.paths import ASSETS
 from tests.hub_stand_in import Repository
 from tests.serving import serve_app

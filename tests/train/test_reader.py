@@ -9,18 +9,18 @@ from accelerate import Accelerator
 
 from fsr import Reader
 from fsr.formats import read_items
-from fsr.model.adapter import DOWN
 from fsr.model.checkpoint import save_checkpoint
-from fsr.model.encoders import T5Encoder
-from fsr.model.storage import own_tensors
+from fsr.nn.adapter import DOWN
+from fsr.nn.encoders import T5Encoder
+from fsr.nn.storage import own_tensors
 from tests.serving import free_port
-from train import annotations
 from train.ablation import study
 from train.ablation.table import Scored, sign_test, write_table
+from train.data import annotations
 from train.data.datasets import load_corpora
-from train.losses import total_loss
 from train.progress import Progress
-from train.reader_run import ReaderRun
+from train.reader.losses import total_loss
+from train.reader.run import ReaderRun
 from train.recipe import load_recipe
 
 SMALL = ["model.width=16", "folds=0", "made_questions=false", "training.batch_size=4", "training.learning_rate=3e-3"]

@@ -10,17 +10,17 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
 from pydantic import Field, TypeAdapter, ValidationError
 
-from fsr import terminal
-from fsr.cli import OneLineParser
+from fsr.cli import terminal
+from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError, first_line
 from fsr.formats.text import read_text
-from fsr.model.config import Settings, describe_invalid
+from fsr.nn.settings import Settings, describe_invalid
 from fsr.paths import digest, write_atomically
 from train.ablation.table import Scored, plot_by_length, write_table
 from train.data.datasets import Corpus, load_corpora
 from train.launch import start
 from train.progress import Progress
-from train.reader_run import ReaderRun
+from train.reader.run import ReaderRun
 from train.recipe import ReaderRecipe, find_yaml, load_recipe
 
 FOLDS = 5

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-from fsr.scoring import Z_95, wilson_interval
+from fsr.worksheets.accuracy import Z_95, wilson_interval
 
 LENGTH_BANDS = ((1, 5), (6, 7), (8, 9), (10, 12), (13, math.inf))
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from fsr.scoring import answer_words
+from fsr.language.answer_match import answer_words
 from fsr.types import Item, Span
 
 # A reworded answer is taught as the span that is most like it, if their F1 is at least this.

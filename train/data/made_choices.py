@@ -1,4 +1,4 @@
-"""Model-made questions of the kinds that teachers write, which rules derive from ordinary multiple-choice ones."""
+"""Rule-made questions of the kinds that teachers write, which rules derive from ordinary multiple-choice ones."""
 
 import random
 import re
@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
+from fsr.language.answer_match import answer_words
 from fsr.language.options import read_options
-from fsr.scoring import answer_words
 from fsr.types import Item, Question
-from train.annotations import AnnotationCache
+from train.data.annotations import AnnotationCache
 from train.data.statements import BLANK, Wording, as_phrase, fill, reword
 
 # How many of each kind there are, for each ordinary question.

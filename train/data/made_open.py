@@ -1,4 +1,4 @@
-"""Model-made unanswerable questions, which rules derive from answerable ones."""
+"""Rule-made unanswerable questions, which rules derive from answerable ones."""
 
 import random
 import re
@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fsr.scoring import answer_words
+from fsr.language.answer_match import answer_words
 from fsr.types import Analysis, Item, Question, Word
-from train.annotations import AnnotationCache
+from train.data.annotations import AnnotationCache
 
 # How many of each kind there are, for each open question.
 SHARES = {"swapped word": 0.14, "opposite": 0.06, "other passage": 0.12}

@@ -15,7 +15,7 @@ from torch import Tensor
 from fsr.language.frame_parser.candidates import Candidate, CandidateFinder
 from fsr.language.frame_parser.inputs import ParserBatch, collate_sentences
 from fsr.language.frame_parser.network import ParserNetwork
-from fsr.model.padding import NONE, Tensors
+from fsr.nn.padding import NONE, Tensors
 from fsr.types import Role, Span, Word
 from train.frame_parser.corpus import Annotation, Sentence
 

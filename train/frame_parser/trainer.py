@@ -14,15 +14,15 @@ from fsr.language.frame_parser.inputs import MAX_WORDS
 from fsr.language.frame_parser.network import ParserNetwork
 from fsr.language.frame_parser.parser import FrameParser
 from fsr.language.lexicon import load_lexicon
-from fsr.model.adapter import add_adapters
-from fsr.model.padding import NONE
+from fsr.nn.adapter import add_adapters
+from fsr.nn.padding import NONE
 from train import loop
 from train.frame_parser.corpus import Sentence
 from train.frame_parser.examples import Labelled, ParserBatcher
+from train.frame_parser.report import ParserReport
 from train.frame_parser.scores import F1, Scorer
 from train.progress import Progress
 from train.recipe import ParserRecipe
-from train.report import ParserReport
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
 

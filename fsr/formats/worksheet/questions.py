@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
+from fsr.english import TRUE_OR_FALSE, YES_OR_NO, implied_options
 from fsr.errors import InputError
 from fsr.formats.keys import find_key, names_several
 from fsr.formats.worksheet import lines as patterns
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.lines import Lettered, ends_question
-from fsr.language.options import TRUE_OR_FALSE, YES_OR_NO, implied_options
 from fsr.types import Item, Question
 
 _OPENS = r"(?:^|[.?!:]\s+)"

@@ -6,10 +6,9 @@ from pathlib import Path
 from fsr.language.frame_parser.config import ParserConfig
 from fsr.language.frame_parser.network import ParserNetwork
 from fsr.language.lexicon import load_lexicon
-from fsr.model.adapter import adapter_shapes, merge_adapters
-from fsr.model.config import Settings
-from fsr.model.migrations import rename_adapters
-from fsr.model.storage import CONFIG_FILE, find_folder, own_tensors, read_folder, write_folder
+from fsr.nn.adapter import adapter_shapes, merge_adapters, rename_adapters
+from fsr.nn.settings import Settings
+from fsr.nn.storage import CONFIG_FILE, find_folder, own_tensors, read_folder, write_folder
 from fsr.paths import digest
 
 SHIPPED = "frame-parser"

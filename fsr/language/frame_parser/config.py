@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from fsr.model.config import EncoderConfig, Settings
+from fsr.nn.settings import EncoderConfig, Settings
 
 
 class Thresholds(Settings):

@@ -13,10 +13,9 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 
 from fsr.errors import InputError
-from fsr.model.batch import Pieces
-from fsr.model.encoders.base import Encoder, linear
-from fsr.model.encoders.pretrained import Pretrained
-from fsr.model.packing import PADDING
+from fsr.nn.encoders.base import Encoder, linear
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.pieces import PADDING, Pieces
 
 _PROJECTIONS = (
     "attention.self.query",
@@ -30,9 +29,9 @@ _NORMS = ("attention.output.LayerNorm", "output.LayerNorm")
 
 
 class SentenceEncoder(Encoder):
-    def __init__(self, files: Pretrained) -> None:
-        shape = files.shape
-        if (shape.get("model_type"), shape.get("hidden_act"), files.config.frozen) != ("bert", "gelu", True):
+    def __init__(self, files: EncoderFiles) -> None:
+        hf_config = files.hf_config
+        if (hf_config.get("model_type"), hf_config.get("hidden_act"), files.config.frozen) != ("bert", "gelu", True):
             raise InputError("The frame parser needs a frozen encoder with BERT's architecture.")
         tensors = {
             name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
@@ -48,7 +47,7 @@ class SentenceEncoder(Encoder):
             if name.endswith("_embeddings"):
                 module = nn.Embedding.from_pretrained(weight)
             else:
-                module = linear(weight) if weight.dim() == 2 else nn.LayerNorm(len(weight), shape["layer_norm_eps"])
+                module = linear(weight) if weight.dim() == 2 else nn.LayerNorm(len(weight), hf_config["layer_norm_eps"])
                 module.weight, module.bias = nn.Parameter(weight), nn.Parameter(tensors[f"{name}.bias"].float())
             parent, (*path, last) = network, name.split(".")
             for step in path:
@@ -62,11 +61,11 @@ class SentenceEncoder(Encoder):
         self._first = [add(f"embeddings.{name}") for name in first]
         self._layers = [
             [f"encoder.layer.{index}.{name}" for name in (*_PROJECTIONS, *_NORMS)]
-            for index in range(shape["num_hidden_layers"])
+            for index in range(hf_config["num_hidden_layers"])
         ]
         for name in chain(*self._layers):
             add(name)
-        self._heads, self._dropout = shape["num_attention_heads"], shape["hidden_dropout_prob"]
+        self._heads, self._dropout = hf_config["num_attention_heads"], hf_config["hidden_dropout_prob"]
         super().__init__(network, files, "float32")
 
     @property

@@ -10,10 +10,9 @@ import torch
 from torch import Tensor
 
 from fsr.language.frame_parser.candidates import Candidate
-from fsr.model.batch import Pieces
-from fsr.model.encoders.tokenizer import Tokenizer
-from fsr.model.packing import PADDING, STORY
-from fsr.model.padding import NONE, Tensors, pad_indices
+from fsr.nn.encoders.tokenizer import Tokenizer
+from fsr.nn.padding import NONE, Tensors, pad_indices
+from fsr.nn.pieces import PADDING, STORY, Pieces
 from fsr.types import Word
 
 # A longer sentence is parsed in stretches, since the work on its spans grows with the cube of its length.

@@ -11,8 +11,8 @@ from fsr.language.frame_parser.encoder import SentenceEncoder
 from fsr.language.frame_parser.inputs import RELATIONS, TAGS, ParserBatch
 from fsr.language.frame_parser.role_head import FeatureEmbedding, RoleHead, RoleScores
 from fsr.language.lexicon import Lexicon
-from fsr.model.encoders.pretrained import Pretrained
-from fsr.model.padding import NONE
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.padding import NONE
 
 # A unit's biases get few updates, so each one counts this many times.
 BIAS_SCALE = 10.0
@@ -35,7 +35,7 @@ class ParserNetwork(nn.Module):
 
     def __init__(self, config: ParserConfig, lexicon: Lexicon) -> None:
         super().__init__()
-        self.encoder = SentenceEncoder(Pretrained(config.encoder))
+        self.encoder = SentenceEncoder(EncoderFiles(config.encoder))
         self.config = config.model_copy(update={"encoder": self.encoder.config})
         self.lexicon = lexicon
         wide, width = self.encoder.width, config.width

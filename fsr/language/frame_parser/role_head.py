@@ -9,7 +9,7 @@ from torch.nn.functional import gelu
 from fsr.language.frame_parser import trees
 from fsr.language.frame_parser.inputs import RELATIONS, ParserBatch
 from fsr.language.lexicon import Lexicon
-from fsr.model.padding import NONE, pad_indices
+from fsr.nn.padding import NONE, pad_indices
 
 MAX_DISTANCE = 12
 LENGTHS = 8  # span lengths in buckets: 1, 2, 3 to 4, 5 to 8, and so on

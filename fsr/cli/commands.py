@@ -1,0 +1,175 @@
+"""The `fsr` command. Each subcommand checks its input before it imports or loads anything heavy."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from io import TextIOWrapper
+from pathlib import Path
+
+import fsr
+from fsr import limits
+from fsr.cli import terminal
+from fsr.cli.terminal import OneLineParser
+from fsr.errors import FSRError, InputError
+from fsr.formats import DOCUMENTS, TABLES, read_sheet
+from fsr.formats.documents import read_document
+from fsr.paths import write_atomically
+from fsr.types import Item, Question
+from fsr.worksheets.answer_sheet import Answered, answer_items
+from fsr.worksheets.exports import EXPORTS
+from fsr.worksheets.marking import score_by_task
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    terminal.show_progress_messages()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a story may hold characters that the terminal's encoding lacks
+    try:
+        return int(arguments.run(arguments))
+    except FSRError as error:
+        return terminal.fail(error)
+    except BrokenPipeError:  # piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    model = OneLineParser(add_help=False)
+    model.add_argument("--model", help="large, base, a checkpoint's folder or a Hub id (default: FSR_MODEL, or large)")
+    printing = OneLineParser(add_help=False, parents=[model])
+    printing.add_argument("--json", action="store_true", help="print JSON, one object a line")
+    parser = OneLineParser(prog="fsr", description="Answer questions about a story, and show why.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", parents=[model], help="serve the page and its API")
+    serve.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    serve.add_argument("--port", type=int, help="default: the first free one from 7860")
+    serve.add_argument("--open", action="store_true", help="open the page in a browser")
+    serve.add_argument("--also", action="append", metavar="MODEL", help="another model that visitors may choose")
+    serve.set_defaults(run=_serve)
+
+    reading = OneLineParser(add_help=False, parents=[printing])
+    reading.add_argument(
+        "--read-all", action="store_true", help="read all of a long story, not only its likeliest parts"
+    )
+
+    ask = commands.add_parser("ask", parents=[reading], help="answer one question")
+    ask.add_argument("story", type=Path, metavar="STORY_FILE", help="a text, Word or PDF file")
+    ask.add_argument("question")
+    ask.add_argument(
+        "-o", "--option", action="append", default=[], help="once for each option; none for an open question"
+    )
+    ask.set_defaults(run=_ask)
+
+    answer = commands.add_parser("answer", parents=[reading], help="answer files, and score them if they have a key")
+    answer.add_argument("files", type=Path, nargs="+", metavar="FILE", help=", ".join(DOCUMENTS + TABLES))
+    answer.add_argument("--story", type=Path, metavar="FILE", help="the story, for questions that come without one")
+    answer.add_argument("--check", action="store_true", help="flag doubtful keys and weak questions")
+    answer.add_argument("--out", type=Path, metavar="FILE", help=f"also write the results: {', '.join(EXPORTS)}")
+    answer.set_defaults(run=_answer)
+
+    deploy = commands.add_parser("deploy", parents=[model], help="upload the app to a Hugging Face Space")
+    deploy.add_argument("space", metavar="USER/SPACE")
+    deploy.add_argument("--hardware", choices=["zero-gpu", "cpu"], default="zero-gpu", help="cpu needs a paid plan")
+    deploy.add_argument("--public", action="store_true", help="let anyone see it")
+    deploy.set_defaults(run=_deploy)
+
+    parse = commands.add_parser("parse", parents=[printing], help="show a text's frames and ancestors")
+    parse.add_argument("text")
+    parse.set_defaults(run=_parse)
+    return parser
+
+
+def _serve(arguments: argparse.Namespace) -> int:
+    from fsr.ui.page import build_page, launch
+    from fsr.ui.service import Service
+
+    page = build_page(Service.offering(arguments.model, arguments.also))
+    launch(page, host=arguments.host, port=arguments.port, open_browser=arguments.open)
+    return 0
+
+
+def _ask(arguments: argparse.Namespace) -> int:
+    item = Item(read_document(arguments.story), Question(arguments.question, arguments.option))
+    limits.check_item(item)
+    result = (
+        fsr.Reader.from_pretrained(arguments.model).about(item.story, read_all=arguments.read_all).ask(item.question)
+    )
+    print(json.dumps(result.to_dict()) if arguments.json else terminal.format_answer(Answered(item, result)))
+    return 0
+
+
+def _answer(arguments: argparse.Namespace) -> int:
+    """A question that is refused gets an "error" row, and the others are still answered."""
+    story = read_document(arguments.story) if arguments.story else ""
+    files = [(path, _read_questions(path, story)) for path in arguments.files]
+    if arguments.out:
+        _check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
+    about = partial(fsr.Reader.from_pretrained(arguments.model).about, read_all=arguments.read_all)
+    kept: list[Answered] = []
+    status = 0
+    try:
+        for path, items in files:
+            marked = []
+            answers = filter(None, answer_items(about, items, check=arguments.check))
+            for place, answered in enumerate(answers, start=1):
+                if answered.error:
+                    status = terminal.fail(
+                        InputError(f"{path}, question {answered.item.number or place}: {answered.error}")
+                    )
+                if arguments.json:
+                    print(json.dumps(answered.to_dict()), flush=True)
+                elif answered.result:
+                    print(terminal.format_answer(answered), end="\n\n", flush=True)
+                marked += [(answered.item, mark)] if (mark := answered.mark) else []
+                kept += [answered] if arguments.out else []
+            for score in score_by_task(marked):
+                print(f"{path}: {score}", file=sys.stderr if arguments.json else sys.stdout)
+    finally:
+        if kept:  # an interrupted run keeps what it has answered
+            write_atomically(arguments.out, EXPORTS[arguments.out.suffix.lower()](kept).encode(errors="replace"))
+    return status
+
+
+def _read_questions(path: Path, story: str) -> list[Item]:
+    sheet = read_sheet(path, story)
+    if not sheet.items:
+        raise InputError(f"{path} holds no questions.")
+    if not any(item.story.strip() or item.problem for item in sheet.items):
+        raise InputError(f"{path} holds no story. Put it above the questions, or give it with --story.")
+    for note in sheet.notes:
+        print(terminal.one_line(f"{path}: {note}"), file=sys.stderr)
+    return sheet.items
+
+
+def _check_output(path: Path, inputs: Sequence[Path]) -> None:
+    if path.suffix.lower() not in EXPORTS:
+        raise InputError(f"--out writes {', '.join(EXPORTS)}, not {path.name}.")
+    if path.exists() and any(path.samefile(given) for given in inputs):
+        raise InputError(f"--out would overwrite the input file {path}.")
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is missing or read-only, or it is a folder itself.")
+
+
+def _deploy(arguments: argparse.Namespace) -> int:
+    from fsr.cli.deploy import deploy
+
+    print(deploy(arguments.space, model=arguments.model, hardware=arguments.hardware, public=arguments.public))
+    return 0
+
+
+def _parse(arguments: argparse.Namespace) -> int:
+    limits.check_story(arguments.text)
+    from fsr.language.annotator import Annotator
+
+    [analysis] = Annotator().annotate([arguments.text])
+    print(json.dumps(analysis.to_dict()) if arguments.json else terminal.format_analysis(arguments.text, analysis))
+    return 0

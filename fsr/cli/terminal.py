@@ -1,0 +1,70 @@
+"""Results as a terminal shows them."""
+
+import argparse
+import logging
+import re
+import sys
+from typing import NoReturn
+
+from fsr.types import Analysis
+from fsr.worksheets.answer_sheet import Answered
+
+
+class OneLineParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message} (see `{self.prog} --help`)\n")
+
+
+def fail(error: Exception) -> int:
+    """Print the one line that names the cause, and give the exit status for it."""
+    print(f"error: {one_line(str(error))}", file=sys.stderr)
+    return 2
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks, or control characters that a terminal would obey."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
+
+
+def format_answer(answered: Answered) -> str:
+    item, result = answered.item, answered.result
+    assert result is not None
+    lines = [one_line(f"{item.number}. {result.question}" if item.number else result.question)]
+    for index, option in enumerate(result.options):
+        mark = ">" if index == result.choice else " "
+        lines.append(f"{mark} {item.letter(index)}. {option.probability:6.1%}  {one_line(option.text)}")
+    if result.span is not None:
+        lines.append(f"> {result.confidence:6.1%}  {one_line(result.answer or '')}")
+    if result.tied:
+        lines.append(f"A tie between {' and '.join(map(item.letter, result.tied))}.")
+    elif result.remark:
+        lines.append(result.remark)
+    lines += [f"Evidence: {one_line(item.story[found.start : found.end])}" for found in result.evidence]
+    if (share := result.share_read(item.story)) < 1:
+        lines.append(f"Read the most promising {share:.0%} of the story. Add --read-all to read all of it.")
+    lines += [f"Check: {flag.message}" for flag in answered.flags or ()]
+    return "\n".join(lines)
+
+
+def format_analysis(text: str, analysis: Analysis) -> str:
+    names = [one_line(word.text) for word in analysis.words]
+    width = max(map(len, ["Word", *names]))
+    lines = [f"{'Word':{width}}  {'Relation':10} Ancestors"]
+    for name, word in zip(names, analysis.words, strict=True):
+        lines.append(
+            f"{name:{width}}  {word.relation:10} {' < '.join(names[index] for index in word.ancestors)}".rstrip()
+        )
+    lines += ["", "Frames" if analysis.frames else "No frames"]
+    for frame in analysis.frames:
+        readings = " or ".join([frame.name, *frame.alternatives]) + (" (inferred)" if frame.inferred else "")
+        lines.append(f"{one_line(text[frame.start : frame.end])}: {readings}")
+        lines += [f"    {role.name}: {one_line(text[role.start : role.end])}" for role in frame.roles]
+    return "\n".join(lines)
+
+
+def show_progress_messages() -> None:
+    """Send the package's messages to standard error, which leaves standard output to results."""
+    for name in ("fsr", "train"):
+        logger = logging.getLogger(name)
+        logger.setLevel(logging.INFO)
+        logger.handlers = [logging.StreamHandler()]

@@ -1,0 +1,1 @@
+"""What the reader's model and the frame parser share: encoders, adapters, padding, storage and devices."""

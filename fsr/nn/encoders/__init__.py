@@ -1,0 +1,24 @@
+"""Encoders behind one interface: T5's encoder stack, the BERT family, and a bi-LSTM."""
+
+import torch
+
+from fsr.nn.devices import choose_precision
+from fsr.nn.encoders.base import Encoder
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.encoders.recurrent import RecurrentEncoder
+from fsr.nn.encoders.t5 import T5Encoder
+from fsr.nn.settings import EncoderConfig
+
+
+def load_encoder(config: EncoderConfig, device: torch.device, precision: str | None = None) -> Encoder:
+    """The encoder, whose `config` names the exact commit or folder that it came from."""
+    files = EncoderFiles(config)
+    if config.recurrent:
+        return RecurrentEncoder(files)
+    is_t5 = files.hf_config.get("model_type") == "t5"
+    chosen = choose_precision(device, precision, has_int8=is_t5) if config.frozen else "float32"
+    if is_t5:
+        return T5Encoder(files, chosen)
+    from fsr.nn.encoders.bert import BertEncoder  # imports transformers, which takes seconds
+
+    return BertEncoder(files, chosen)

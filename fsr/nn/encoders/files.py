@@ -1,0 +1,72 @@
+"""A pretrained encoder's files, read without transformers, whose import takes longer than an answer."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from fsr.errors import CheckpointError, first_line
+from fsr.nn import hub
+from fsr.nn.settings import EncoderConfig
+from fsr.paths import cache_fault, cache_folder, digest, write_atomically
+
+ENCODER_FILES = [
+    "config.json",
+    "model*.safetensors*",
+    "tokenizer*",
+    "special*",
+    "spiece.model",
+    "vocab.*",
+    "merges.txt",
+]
+
+
+class EncoderFiles:
+    """`config` names the exact commit or folder that the files came from."""
+
+    def __init__(self, config: EncoderConfig) -> None:
+        if Path(config.name).is_dir():
+            self.folder = Path(config.name).resolve()
+            self.config = config.model_copy(update={"name": str(self.folder)})
+            files = [(file.name, file.stat().st_mtime_ns) for file in sorted(self.folder.glob("*.*"))]
+        else:
+            self.folder = hub.download(config.name, revision=config.revision, files=ENCODER_FILES)
+            self.config = config.model_copy(update={"revision": self.folder.name})
+            files = []
+        self.identity = digest(repr((self.config.name, self.config.revision, files)).encode())
+        try:
+            self.hf_config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
+        except (OSError, ValueError) as error:
+            raise self.fault(error) from error
+
+    @cached_property
+    def tensors(self) -> dict[str, Tensor]:
+        """Mapped from the files, so only those that are used take memory."""
+        try:
+            files = [safe_open(path, "pt") for path in sorted(self.folder.glob("model*.safetensors"))]
+            return {name: file.get_tensor(name) for file in files for name in file.keys()}  # noqa: SIM118
+        except (OSError, SafetensorError) as error:
+            raise self.fault(error) from error
+
+    def converted(self, name: str, convert: Callable[[], bytes], load: Callable[[Path], Any]) -> Any:
+        """Something made from the files, which the user's cache keeps. A damaged copy is made again."""
+        path = cache_folder("encoders") / self.identity / name
+        try:
+            return load(path)
+        except (OSError, ValueError, SafetensorError):
+            content = convert()
+        try:
+            write_atomically(path, content)
+        except OSError as error:
+            raise cache_fault(path, error) from error
+        return load(path)
+
+    def fault(self, error: Exception) -> CheckpointError:
+        return CheckpointError(f"Could not load the encoder {self.config.name}: {first_line(error)}")
+
+    def lacks(self, tensor: str) -> CheckpointError:
+        return CheckpointError(f"The encoder {self.config.name} lacks the tensor {tensor}.")

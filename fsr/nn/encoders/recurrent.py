@@ -1,0 +1,38 @@
+"""FSR's bi-LSTM baseline. It reads a pretrained encoder's fixed piece embeddings, where the paper has GloVe."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import layer_norm
+
+from fsr.nn.encoders.base import Encoder
+from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.pieces import PADDING, Pieces
+
+_TABLES = ("shared.weight", "word_embeddings.weight")
+
+
+class RecurrentEncoder(Encoder):
+    def __init__(self, files: EncoderFiles) -> None:
+        table = next((tensor for name, tensor in files.tensors.items() if name.endswith(_TABLES)), None)
+        if table is None:
+            raise files.lacks(_TABLES[-1])
+        width = table.shape[1]
+        super().__init__(
+            nn.ModuleList(nn.LSTM(width, width // 2, batch_first=True) for _ in range(2)), files, "float32"
+        )
+        self._table = nn.Embedding.from_pretrained(layer_norm(table.float(), [width]))
+
+    @property
+    def embeddings(self) -> nn.Embedding:
+        return self._table
+
+    def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor:
+        """Each row is reversed within its own length, which is several times faster than packing it."""
+        ahead, behind = self.network.children()
+        lengths, places = (
+            (pieces.parts != PADDING).sum(dim=1, keepdim=True),
+            torch.arange(embedded.shape[1], device=embedded.device),
+        )
+        mirror = torch.where(places < lengths, lengths - 1 - places, places)[..., None]
+        backwards = behind(embedded.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
+        return embedded + torch.cat([ahead(embedded)[0], backwards], dim=-1)

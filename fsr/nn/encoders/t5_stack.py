@@ -1,0 +1,149 @@
+"""T5's encoder stack (Raffel et al. 2020), with the projections that share an input joined into one product."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import dropout, gelu, relu, rms_norm, scaled_dot_product_attention, silu
+
+from fsr.nn.pieces import FIRST_OPTION, PADDING, Pieces
+
+# The relative distance between any two pieces of different options, so that no option comes first.
+CROSS_OPTION_DISTANCE = 16
+PROJECTIONS = ("query_key_value", "mix", "expand", "contract")
+
+# Our names for transformers' tensors. Those that get the same name are joined, in this order.
+_NAMES = {
+    r"shared|embed_tokens": "embeddings",
+    r"final_layer_norm": "final_norm",
+    r"block\.0\.layer\.0\.SelfAttention\.relative_attention_bias": "distance_bias",
+    r"block\.(\d+)\.layer\.0\.layer_norm": r"layers.\1.attention_norm",
+    **{rf"block\.(\d+)\.layer\.0\.SelfAttention\.{name}": r"layers.\1.query_key_value" for name in "qkv"},
+    r"block\.(\d+)\.layer\.0\.SelfAttention\.o": r"layers.\1.mix",
+    r"block\.(\d+)\.layer\.1\.layer_norm": r"layers.\1.feed_forward_norm",
+    **{rf"block\.(\d+)\.layer\.1\.DenseReluDense\.{name}": r"layers.\1.expand" for name in ("wi", "wi_0", "wi_1")},
+    r"block\.(\d+)\.layer\.1\.DenseReluDense\.wo": r"layers.\1.contract",
+}
+_ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": relu,
+    "gelu": gelu,
+    "gated-relu": relu,
+    "gated-silu": silu,
+    "gated-gelu": partial(gelu, approximate="tanh"),
+    "gated-erf-gelu": gelu,
+}
+
+
+class StackTensors(dict[str, list[Tensor]]):
+    """transformers' encoder tensors under the stack's names. They are joined only when they are asked for."""
+
+    def __init__(self, tensors: Mapping[str, Tensor], prefix: str) -> None:
+        super().__init__()
+        names = {name: name.removeprefix(prefix).removesuffix(".weight") for name in tensors}
+        for pattern, ours in _NAMES.items():
+            compiled = re.compile(pattern)
+            for name, short in names.items():
+                if found := compiled.fullmatch(short):
+                    self.setdefault(found.expand(ours), []).append(tensors[name])
+
+    def joined(self, name: str) -> Tensor:
+        parts = self[name]
+        return parts[0] if len(parts) == 1 or name == "embeddings" else torch.cat(parts)
+
+
+class Norm(nn.Module):
+    def __init__(self, weight: Tensor, hf_config: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(weight)
+        self.epsilon: float = hf_config.get("layer_norm_epsilon", 1e-6)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return rms_norm(states, self.weight.shape, self.weight, self.epsilon)
+
+
+class Layer(nn.Module):
+    def __init__(
+        self, hf_config: Mapping[str, Any], tensor: Callable[[str], Tensor], projection: Callable[[str], nn.Module]
+    ) -> None:
+        super().__init__()
+        self.heads: int = hf_config["num_heads"]
+        self.dropout: float = hf_config.get("dropout_rate", 0.1)
+        self.activation: str = hf_config.get("feed_forward_proj", "relu")
+        self.attention_norm = Norm(tensor("attention_norm"), hf_config)
+        self.feed_forward_norm = Norm(tensor("feed_forward_norm"), hf_config)
+        self.query_key_value, self.mix, self.expand, self.contract = map(projection, PROJECTIONS)
+
+    def forward(self, states: Tensor, bias: Tensor, earlier: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The next states, and the keys and values, (2, windows, heads, pieces, head width).
+
+        `earlier` holds the keys and values of pieces that stand before these. Attention runs in the type of `bias`.
+        """
+        rate = self.dropout if self.training else 0.0
+        projected = self.query_key_value(self.attention_norm(states)).to(bias.dtype)
+        projected = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).contiguous()
+        own = projected[1:]
+        keys, values = own if earlier is None else torch.cat([earlier, own], dim=3)
+        attended = _attend(projected[0], keys, values, bias, rate)
+        states = states + dropout(self.mix(attended.transpose(1, 2).flatten(2).to(states.dtype)), rate)
+
+        hidden = self.expand(self.feed_forward_norm(states))
+        if self.activation.startswith("gated"):
+            gate, hidden = hidden.chunk(2, dim=-1)
+            hidden = _ACTIVATIONS[self.activation](gate) * hidden
+        else:
+            hidden = _ACTIVATIONS[self.activation](hidden)
+        return states + dropout(self.contract(dropout(hidden, rate)), rate), own
+
+
+class Stack(nn.Module):
+    """`tensor` and `projection` give a weight and a matrix product by name, in whichever precision."""
+
+    def __init__(
+        self, hf_config: Mapping[str, Any], tensor: Callable[[str], Tensor], projection: Callable[[str], nn.Module]
+    ) -> None:
+        super().__init__()
+        self.max_distance: int = hf_config.get("relative_attention_max_distance", 128)
+        self.embeddings = nn.Embedding.from_pretrained(tensor("embeddings"))
+        self.distance_bias = nn.Embedding.from_pretrained(tensor("distance_bias"))
+        self.dropout = nn.Dropout(hf_config.get("dropout_rate", 0.1))
+        self.layers = nn.ModuleList(
+            Layer(hf_config, partial(_of_layer, tensor, index), partial(_of_layer, projection, index))
+            for index in range(hf_config["num_layers"])
+        )
+        self.final_norm = Norm(tensor("final_norm"), hf_config)
+
+    def position_bias(self, pieces: Pieces) -> Tensor:
+        """(windows, heads, pieces, pieces), from the packer's positions, with padding masked."""
+        parts, limit = pieces.parts, self.max_distance
+        distances = (pieces.positions[:, None, :] - pieces.positions[:, :, None]).clamp(-limit, limit)
+        in_option = parts >= FIRST_OPTION
+        across = in_option[:, None, :] & in_option[:, :, None] & (parts[:, None, :] != parts[:, :, None])
+        by_distance = self.distance_bias(self._buckets(torch.arange(-limit, limit + 1, device=parts.device)))
+        table = torch.cat([by_distance, by_distance.new_full((1, by_distance.shape[1]), -torch.inf)]).T.contiguous()
+        places = distances.masked_fill(across, CROSS_OPTION_DISTANCE) + limit
+        places = places.masked_fill((parts == PADDING)[:, None, :], 2 * limit + 1)
+        return table.index_select(1, places.flatten()).unflatten(1, places.shape).transpose(0, 1).contiguous()
+
+    def _buckets(self, distances: Tensor) -> Tensor:
+        """Half of the buckets face each way. Half of those are exact, and the others grow logarithmically."""
+        half = self.distance_bias.num_embeddings // 2
+        exact, size = half // 2, distances.abs()
+        far = exact + ((size.clamp(min=1) / exact).log() / math.log(self.max_distance / exact) * (half - exact)).long()
+        return half * (distances > 0) + torch.where(size < exact, size, far.clamp(max=half - 1))
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: float) -> Tensor:
+    """On a CPU, and at a window's length, two plain products are up to twice as fast as the fused kernel."""
+    if queries.is_cpu:
+        return dropout((queries @ keys.mT).add_(bias).softmax(dim=-1), rate) @ values
+    return scaled_dot_product_attention(queries, keys, values, attn_mask=bias, dropout_p=rate, scale=1.0)
+
+
+def _of_layer(find: Callable[[str], Any], index: int, name: str) -> Any:
+    return find(f"layers.{index}.{name}")

@@ -1,0 +1,1 @@
+"""Compiling the lexicon that ships: `python -m train.lexicon`."""

@@ -1,0 +1,3 @@
+from train.lexicon.build import main
+
+main()

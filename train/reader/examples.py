@@ -1,0 +1,173 @@
+"""From questions to batches."""
+
+import logging
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+from tqdm import tqdm
+
+from fsr.answering.passages import Passages
+from fsr.errors import InputError, LimitError
+from fsr.language.options import Options, read_options
+from fsr.model.batch import Batch, Example, Layout, collate, overlap
+from fsr.model.networks import Network
+from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
+from fsr.nn.padding import NONE, Tensors
+from fsr.nn.pieces import STORY, Window
+from fsr.types import Item, Span
+from train.data.annotations import AnnotationCache
+from train.data.answers import locate_answer, locate_option
+from train.data.selection import texts_of
+from train.launch import local_processes
+from train.reader.controls import CONTROLS
+from train.reader.states import StateCache
+from train.recipe import Control
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class KeyedExample:
+    """A question and its targets. Its pieces, trees and states are fetched batch by batch, so it is small."""
+
+    item: Item
+    options: Options
+    key: int  # among the plain options, or NONE where none is right
+    span: tuple[int, int]  # the answer's first and last piece, or NONE
+    verdict: int  # NONE for a question with options, or one whose answer is reworded past finding
+    window_count: int
+    story_pieces: int
+    control: Control | None = None
+
+    @property
+    def option_count(self) -> int:
+        return len(self.options.plain)
+
+
+@dataclass(frozen=True)
+class Targets(Tensors):
+    keys: Tensor  # (questions,)
+    truths: Tensor  # (questions, options)
+    spans: Tensor  # (windows, 2)
+    verdicts: Tensor  # (questions,)
+
+    @staticmethod
+    def of(examples: Sequence[KeyedExample]) -> "Targets":
+        options = range(max(1, *(example.option_count for example in examples)))
+        return Targets(
+            keys=torch.tensor([example.key for example in examples]),
+            truths=torch.tensor([[float(option == example.key) for option in options] for example in examples]),
+            spans=torch.tensor([example.span for example in examples for _ in range(example.window_count)]),
+            verdicts=torch.tensor([example.verdict for example in examples]),
+        )
+
+
+class Batcher:
+    """Prepares examples for networks of one config, and reads cached states where those cannot change."""
+
+    def __init__(self, network: Network) -> None:
+        self._packer, self._lexicon, config = network.packer, network.lexicon, network.config
+        self._annotations = AnnotationCache()
+        self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
+
+    def prepare(self, items: Sequence[Item], accelerator: Accelerator) -> list[KeyedExample]:
+        examples = []
+        for item in items:
+            with suppress(LimitError):
+                examples.append(self._key(self._fit_to_window(item)))
+        if not examples:
+            raise InputError(f"No question fits in the model's {self._packer.max_pieces} pieces.")
+        if left_out := len(items) - len(examples):
+            logger.warning("%d of %d questions leave no room for their story, and are left out.", left_out, len(items))
+        with accelerator.main_process_first():
+            self._annotations.fill(texts_of(example.item for example in examples))
+        if self.states is not None:
+            self._encode(examples, self.states, accelerator)
+        return examples
+
+    def unpack(self, example: KeyedExample) -> Example:
+        item, analyses = example.item, [self._annotations[text] for text in texts_of([example.item])]
+        if example.control is not None:
+            analyses = CONTROLS[example.control](analyses, random.Random(item.story + item.question.text))
+        return Example(self._pack(item, example.options), analyses)
+
+    def collate(self, examples: Sequence[KeyedExample]) -> tuple[Batch, Targets]:
+        return self.batch(list(map(self.unpack, examples))), Targets.of(examples)
+
+    def batch(self, examples: Sequence[Example]) -> Batch:
+        states = None if self.states is None else self.states.load(examples)
+        return replace(collate(examples, self._lexicon), states=states)
+
+    def load(self, examples: Sequence[KeyedExample]) -> tuple[Tensor, Layout]:
+        """The cached states, without the trees and frames."""
+        assert self.states is not None
+        unpacked = list(map(self.unpack, examples))
+        return self.states.load(unpacked), Layout.of(unpacked)
+
+    def _pack(self, item: Item, options: Options) -> list[Window]:
+        return self._packer.pack(item.story, item.question.text, options.plain)
+
+    def _key(self, item: Item) -> KeyedExample:
+        options = read_options(item.question.options)
+        windows = self._pack(item, options)
+        right = None if item.key is None else options.meanings[item.key]
+        answer, verdict = _answer_of(item)
+        return KeyedExample(
+            item=item,
+            options=options,
+            key=NONE if right is None else right,
+            span=_pieces_of(answer, windows[0]),
+            verdict=verdict,
+            window_count=len(windows),
+            story_pieces=int((windows[0].parts == STORY).sum()),
+        )
+
+    def _encode(self, examples: Sequence[KeyedExample], states: StateCache, accelerator: Accelerator) -> None:
+        """A story's questions follow one another, so that they share its lowest layers.
+
+        Each process encodes its own share, and then whatever is still missing, as on a machine with its own disk.
+        """
+        ordered = sorted(examples, key=lambda example: example.item.story)
+        shares = [(accelerator.process_index, accelerator.num_processes)]
+        if accelerator.num_processes > 1:
+            shares.append((accelerator.local_process_index, local_processes()))
+        for place, count in shares:
+            own = ordered[len(ordered) * place // count : len(ordered) * (place + 1) // count]
+            for each in tqdm(own, "Encoding", unit="question", delay=2, disable=not accelerator.is_main_process):
+                states.fill(self._pack(each.item, each.options))
+            accelerator.wait_for_everyone()
+
+    def _fit_to_window(self, item: Item) -> Item:
+        """Of a long story, the most promising passage that holds the answer."""
+        if len(item.story) < self._packer.max_pieces // 4:
+            return item
+        passages = Passages(item.story, self._packer)
+        if len(passages.spans) == 1:
+            return item
+        ranked, (answer, _) = passages.rank(item.question), _answer_of(item)
+        holding = (each for each in ranked if answer and each.start <= answer.start and answer.end <= each.end)
+        passage = next(holding, ranked[0])
+        start = None if item.answer_start is None else item.answer_start - passage.start
+        return replace(item, story=passages.text(passage), answer_start=start, source=item.source or item.story)
+
+
+def _answer_of(item: Item) -> tuple[Span | None, int]:
+    """A right option that the story quotes is a span too, which teaches the span head to point at evidence."""
+    if item.question.options:
+        return locate_option(item), NONE
+    if not item.answers:
+        return None, ABSENT
+    span, f1 = locate_answer(item)
+    if item.kind == "implicit" and f1 < 1:
+        return span, IMPLIED if span is None else NONE
+    return span, NONE if span is None else STATED
+
+
+def _pieces_of(span: Span | None, window: Window) -> tuple[int, int]:
+    inside = [] if span is None else overlap(window, [[span]])[:, 0].nonzero()[:, 0].tolist()
+    return (inside[0], inside[-1]) if inside else (NONE, NONE)
