@@ -47,7 +47,10 @@ class Role:
 
 @dataclass(frozen=True)
 class Frame:
-    """A frame, the offsets of the target that evokes it, and the lexical unit that the target matches."""
+    """A frame, the target that evokes it, and the lexical unit that the target matches.
+
+    `start` and `end` enclose the target, and `target` lists its own words: "put" and "on" in "put her coat on".
+    """
 
     name: str
     start: int
@@ -56,6 +59,7 @@ class Frame:
     inferred: bool = False
     roles: tuple[Role, ...] = ()
     alternatives: tuple[str, ...] = ()  # other frames that the parser found nearly as likely
+    target: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)

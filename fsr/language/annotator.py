@@ -10,6 +10,7 @@ import torch
 from fsr.language.frame_parser.checkpoint import find_parser, load_parser
 from fsr.language.frame_parser.inputs import MAX_WORDS
 from fsr.language.frame_parser.parser import FrameParser
+from fsr.language.frame_parser.targets import Target
 from fsr.language.syntax import parse_syntax
 from fsr.nn.devices import default_device
 from fsr.types import Analysis, Frame, Span, Word
@@ -30,11 +31,16 @@ class Annotator:
         frames: list[list[Frame]] = [[] for _ in parses]
         for (owner, words), targets in zip(stretches, self.frame_parser.parse([w for _, w in stretches]), strict=True):
             for target in targets:
-                unit, start, end = target.unit, words[target.words[0]].start, words[target.words[-1]].end
-                assert unit is not None
-                frame = Frame(unit.frame, start, end, unit.name, unit.inferred, target.roles, target.alternatives)
-                frames[owner].append(frame)
+                frames[owner].append(_as_frame(target, words))
         return list(map(tuple, frames))
+
+
+def _as_frame(target: Target, words: Sequence[Word]) -> Frame:
+    unit, own = target.unit, tuple(Span(words[index].start, words[index].end) for index in target.words)
+    assert unit is not None
+    return Frame(
+        unit.frame, own[0].start, own[-1].end, unit.name, unit.inferred, target.roles, target.alternatives, target=own
+    )
 
 
 @cache

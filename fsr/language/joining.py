@@ -29,5 +29,6 @@ def join_analyses(parts: Iterable[tuple[int, Analysis]]) -> Analysis:
         sentences += [Span(sentence.start + offset, sentence.end + offset) for sentence in part.sentences]
         for frame in part.frames:
             roles = tuple(Role(role.name, role.start + offset, role.end + offset) for role in frame.roles)
-            frames.append(replace(frame, start=frame.start + offset, end=frame.end + offset, roles=roles))
+            target = tuple(Span(word.start + offset, word.end + offset) for word in frame.target)
+            frames.append(replace(frame, start=target[0].start, end=target[-1].end, roles=roles, target=target))
     return Analysis(tuple(words), tuple(sentences), tuple(frames))

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from fsr.language.sentences import find_sentence_starts, is_punctuated
 from fsr.language.spacy_model import find_spacy_model
 from fsr.types import Span, Word
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
 # spaCy's tokenizer takes quadratic time on a long run of punctuation, so no run reaches it whole.
 _RUN = re.compile(r"\S{1,100}")
 
@@ -50,19 +50,26 @@ def find_ancestors(heads: Sequence[int | None]) -> Iterator[tuple[int, ...]]:
 
 
 def _tokenise(pipeline: Language, text: str) -> tuple[Doc, list[Span]]:
-    """White space is no word, so hard-wrapped lines parse like unwrapped ones. A blank line ends a sentence."""
+    """White space is no word, so hard-wrapped lines parse like unwrapped ones.
+
+    The parser keeps to our sentence boundaries, and adds its own only in text that lacks punctuation.
+    """
     from spacy.tokens import Doc
 
-    spans = [
-        Span(run.start() + token.idx, run.start() + token.idx + len(token))
-        for run in _RUN.finditer(text)
-        for token in pipeline.tokenizer(run.group())
-    ]
-    gaps = [text[span.end : following.start] for span, following in pairwise(spans)]
+    spans: list[Span] = []
+    opens_sentence: list[bool | int | None] = []
+    for start, end in pairwise([*find_sentence_starts(text), len(text)]):
+        own = [
+            Span(run.start() + token.idx, run.start() + token.idx + len(token))
+            for run in _RUN.finditer(text, start, end)
+            for token in pipeline.tokenizer(run.group())
+        ]
+        spans += own
+        opens_sentence += [True, *[False if is_punctuated(text[start:end]) else None] * (len(own) - 1)]
     document = Doc(
         pipeline.vocab,
         words=[text[span.start : span.end] for span in spans],
-        spaces=[*map(bool, gaps), False],
-        sent_starts=[True, *(True if _BLANK_LINE.search(gap) else None for gap in gaps)],
+        spaces=[*(span.end < following.start for span, following in pairwise(spans)), False],
+        sent_starts=opens_sentence,
     )
     return document, spans

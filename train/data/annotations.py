@@ -18,6 +18,7 @@ from fsr.paths import cache_folder, digest, write_atomically
 from fsr.types import Analysis
 
 TEXTS_AT_ONCE, TEXTS_KEPT = 256, 512
+RULES = 2  # raise it when a change to the code of `fsr.language` changes its output
 _ANALYSIS = TypeAdapter(Analysis)
 
 
@@ -25,7 +26,7 @@ class AnnotationCache:
     """Keyed by the text, spaCy's model, the frame parser and the lexicon."""
 
     def __init__(self) -> None:
-        identity = (spacy_model.VERSION, parser_fingerprint(), load_lexicon().fingerprint)
+        identity = (RULES, spacy_model.VERSION, parser_fingerprint(), load_lexicon().fingerprint)
         self._folder = cache_folder("annotations") / digest(repr(identity).encode())
 
     def __getitem__(self, text: str) -> Analysis:

@@ -46,12 +46,14 @@ class Candidate:
     """`words` index the sentence, and the rest the lexicon's units.
 
     Listed units of any part of speech stay in, since the tagger errs; `agrees` says which have the word's.
+    `is_predicate` holds where the tree leaves no doubt that it is one: a passive, or a verb with its particle.
     """
 
     words: tuple[int, ...]
     listed: tuple[int, ...] = ()
     agrees: tuple[bool, ...] = ()
     inferred: tuple[int, ...] = ()
+    is_predicate: bool = False
 
 
 class CandidateFinder:
@@ -106,7 +108,12 @@ class CandidateFinder:
             and unit.lemma == first.lemma
             and first.part_of_speech in ("NOUN", "VERB", "ADJ")
         )
-        return Candidate(places, listed, tuple(all_units[unit].part_of_speech in tags for unit in listed), inferred)
+        agrees = tuple(all_units[unit].part_of_speech in tags for unit in listed)
+        is_predicate = first.part_of_speech == "VERB" and any(
+            word.head == places[0] and word.relation in (("prt",) if place in places else ("auxpass", "agent"))
+            for place, word in enumerate(words)
+        )
+        return Candidate(places, listed, agrees, inferred, is_predicate and any(agrees))
 
 
 @lru_cache(maxsize=4096)

@@ -60,14 +60,16 @@ class TargetChooser:
             return None
         (unit, probability), *others = ranked
         limits = self._thresholds
+        alternatives = {other.frame: share for other, share in others if share >= limits.alternative}
         # FrameNet's annotators passed over many everyday words, so a frame that is beyond doubt needs less.
         is_plain = self._against_all(row, unit) >= limits.plain_frame
-        if self._is_target[row] < (limits.plain_target if is_plain else limits.target):
+        if self._candidates[row].is_predicate:  # it evokes some frame, so two close ones do not cancel out
+            probability += sum(alternatives.values())
+        elif self._is_target[row] < (limits.plain_target if is_plain else limits.target):
             return None
         if probability * self._has_listed_sense(row, ranked) < limits.frame:
             return None
-        alternatives = tuple(other.frame for other, share in others if share >= limits.alternative)
-        return Target(self._candidates[row].words, unit.frame, unit, alternatives=alternatives)
+        return Target(self._candidates[row].words, unit.frame, unit, alternatives=tuple(alternatives))
 
     def _inferred_target(self, row: int) -> Target | None:
         """WordNet only proposes a frame: the network must find it likely in this sentence too."""
