@@ -1,5 +1,8 @@
 """The errors that users can act on. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class FSRError(Exception):
     """Base of every error that the command line and the page show without a traceback."""
@@ -23,6 +26,15 @@ class DownloadError(FSRError):
 
 class PushError(FSRError):
     """A checkpoint could not be sent to the Hugging Face Hub."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of an `InputError`, to say which part of a batch was refused."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from error
 
 
 def first_line(error: BaseException) -> str:

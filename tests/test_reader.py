@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import permutations
 
+import numpy as np
 import pytest
 
 from fsr import InputError, LimitError, Question, Reader
@@ -57,9 +58,7 @@ def test_questions_that_are_parsed_together_get_their_own_results(reader):
     alone = [reader.about(MO).ask(question) for question in questions]
     assert reader.ask_many(MO, questions) == alone
     refused = Item(MO, Question("Who?", ["Mo", "\ud83d"]))
-    first, second, third = filter(
-        None, answer_items(reader.about, [Item(MO, questions[0]), refused, Item(MO, questions[1])])
-    )
+    first, second, third = answer_items(reader.about, [Item(MO, questions[0]), refused, Item(MO, questions[1])])
     assert (first.result, second.result, third.result) == (alone[0], None, alone[1])
 
 
@@ -101,6 +100,54 @@ def test_explains_the_papers_case_study(reader):
 def test_bad_input_is_named(reader, story, question, options, error, message):
     with pytest.raises(error, match=message):
         reader.ask(story, question, options)
+
+
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [(Question("Who?", ["Mo"]), InputError), (7, InputError), (Question("Who?", ["x-" * 450, "y-" * 450]), LimitError)],
+)
+def test_a_batch_names_its_bad_question(reader, bad, error):
+    with pytest.raises(error, match=r"^Question 2: "):
+        reader.ask_many(MO, ["Who fed the duck?", bad, "What did Mo feed?"])
+
+
+def test_numpy_arrays_are_taken_as_lists(reader):
+    asked, options = "What did Mo feed?", np.array(["cat", "duck"])
+    expected = reader.ask(MO, asked, ["cat", "duck"])
+    assert reader.ask(MO, asked, options) == expected
+    assert reader.ask_many(MO, [Question(asked, options), {"question": asked, "options": options}]) == [expected] * 2
+    assert reader.ask_many(MO, np.array([asked])) == [reader.ask(MO, asked)]
+    with pytest.raises(InputError, match="Option 1 must be text, not int"):
+        reader.ask(MO, asked, np.arange(2))
+
+
+@pytest.mark.parametrize("device", ["gpu", "cuda:99", "hpu", 1.5])
+def test_a_device_that_cannot_be_used_gets_a_remedy(device):
+    with pytest.raises(InputError, match=r'Give device=.*"cpu"'):
+        Reader.from_pretrained("base", device=device)
+
+
+def test_a_long_text_is_parsed_in_chunks_of_whole_sentences(reader):
+    sentence, pauses = "Katie, who was hungry, bought some chocolate cookies at the store.", []
+    text = " " * 3_000 + f"{sentence} " * 70 + " " * 3_000
+    analysis = reader.parse(text, pause=lambda: pauses.append(None))
+    assert len(pauses) == 3
+    assert [text[each.start : each.end] for each in analysis.sentences] == [sentence] * 70
+    assert [analysis.words[word.head].text for word in analysis.words if word.text == "cookies"] == ["bought"] * 70
+    assert [text[each.start : each.end] for each in analysis.frames if each.name == "Commerce_buy"] == ["bought"] * 70
+
+
+def test_a_pause_that_raises_stops_the_work_and_spoils_nothing(reader):
+    stops = [TimeoutError()]
+
+    def pause():
+        if stops:
+            raise stops.pop()
+
+    session = reader.about(MO, pause=pause)
+    with pytest.raises(TimeoutError):
+        session.ask(Question("Who fed the duck?"))
+    assert session.ask(Question("Who fed the duck?")) == reader.ask(MO, "Who fed the duck?")
 
 
 def test_importing_loads_nothing_heavy():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -15,9 +15,8 @@ from fsr.answering.choices import choose_option
 from fsr.answering.findings import PassageScores, find
 from fsr.answering.open_questions import choose_span
 from fsr.answering.passages import Passages, merge
-from fsr.answering.steps import Steps, finish
 from fsr.english import implied_options
-from fsr.errors import InputError
+from fsr.errors import InputError, located
 from fsr.explain.attention import name_weights
 from fsr.explain.frame_paths import find_paths
 from fsr.language.annotator import Annotator
@@ -36,10 +35,23 @@ QUESTIONS_AHEAD, CHARACTERS_AHEAD = 16, 1_500
 
 
 class StorySession:
-    """Each question has its own encoder passes, and no text's parse reads another, so no answer depends on another."""
+    """Answers questions about one story, and keeps its parse and lowest encoder layers between them.
 
-    def __init__(self, story: str, network: Network, annotator: Annotator, *, read_all: bool = False) -> None:
+    No answer depends on the other questions. `pause` is called after each passage read and each chunk parsed, and may
+    raise to stop the work.
+    """
+
+    def __init__(
+        self,
+        story: str,
+        network: Network,
+        annotator: Annotator,
+        *,
+        read_all: bool = False,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
         self.story = story
+        self._pause = pause
         self._network = network
         self._annotator = annotator
         self._read_all = read_all
@@ -49,12 +61,13 @@ class StorySession:
         self._analyses: dict[str, Analysis] = {}
 
     def ask(self, question: Question) -> Result:
-        return finish(self.inquire(question))[0]
+        return self.inquire(question)[0]
 
-    def inquire_all(self, questions: Sequence[Question]) -> Steps[list[Result]]:
+    def ask_many(self, questions: Sequence[Question]) -> list[Result]:
         results = []
         for place, question in enumerate(questions, start=1):
-            results += yield from self.inquire(question, following=questions[place : place + QUESTIONS_AHEAD])
+            with located(f"Question {place}"):
+                results += self.inquire(question, following=questions[place : place + QUESTIONS_AHEAD])
         return results
 
     def inquire(
@@ -64,7 +77,7 @@ class StorySession:
         without: Sequence[Branch] = (),
         guess: bool = False,
         following: Iterable[Question] = (),
-    ) -> Steps[list[Result]]:
+    ) -> list[Result]:
         """The result, and then a bare answer with each branch in `without` off, from the same encoder passes."""
         question = self._checked(question)
         network, options = self._network, read_options(question.options)
@@ -77,26 +90,27 @@ class StorySession:
             windows = network.packer.pack(
                 self._passages.text(passage), question.text, options.plain, start=passage.start
             )
-            example = Example(
-                windows, [finish(self.analyse_story(passage)), *self._analyse(question.text, *options.plain)]
-            )
+            example = Example(windows, [self.analyse_story(passage), *self._analyse(question.text, *options.plain)])
             with torch.inference_mode():
                 batch = collate([example], network.lexicon).to(network.device)
                 if network.config.has_fixed_states:
                     batch = replace(batch, states=self._windows.read_all(windows))
                 for findings, output in zip(found, network.compare(batch, switched_off), strict=True):
                     findings.append(find(example, output))
-            yield
+            self._pause()
         read = merge(passages)
         (result, best), *others = (self._conclude(question, options, findings, read, guess) for findings in found)
         return [self._explain(question, replace(result, read=read), best), *(other for other, _ in others)]
 
-    def analyse_story(self, part: Span | None = None) -> Steps[Analysis]:
+    def analyse_story(self, part: Span | None = None) -> Analysis:
         """A long story is parsed chunk by chunk, and only where it is needed."""
         parts = []
         for chunk in self._passages.chunks_of(part or Span(0, len(self.story))):
-            parts.append((chunk.start, self._analyse(self._passages.text(chunk))[0]))
-            yield
+            text = self._passages.text(chunk)
+            is_new = text not in self._analyses
+            parts.append((chunk.start, self._analyse(text)[0]))
+            if is_new:
+                self._pause()
         return parts[0][1] if len(self._passages.chunks) == 1 else join_analyses(parts)
 
     def analyse_question(self, question: Question) -> list[Analysis]:

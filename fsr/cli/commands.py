@@ -20,7 +20,7 @@ from fsr.formats import DOCUMENTS, TABLES, read_sheet
 from fsr.formats.documents import read_document
 from fsr.paths import write_atomically
 from fsr.types import Item, Question
-from fsr.worksheets.answer_sheet import Answered, answer_items
+from fsr.worksheets.answer_sheet import AnsweredItem, answer_items
 from fsr.worksheets.exports import EXPORTS
 from fsr.worksheets.marking import score_by_task
 
@@ -103,7 +103,7 @@ def _ask(arguments: argparse.Namespace) -> int:
     result = (
         fsr.Reader.from_pretrained(arguments.model).about(item.story, read_all=arguments.read_all).ask(item.question)
     )
-    print(json.dumps(result.to_dict()) if arguments.json else terminal.format_answer(Answered(item, result)))
+    print(json.dumps(result.to_dict()) if arguments.json else terminal.format_answer(AnsweredItem(item, result)))
     return 0
 
 
@@ -114,12 +114,12 @@ def _answer(arguments: argparse.Namespace) -> int:
     if arguments.out:
         _check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
     about = partial(fsr.Reader.from_pretrained(arguments.model).about, read_all=arguments.read_all)
-    kept: list[Answered] = []
+    kept: list[AnsweredItem] = []
     status = 0
     try:
         for path, items in files:
             marked = []
-            answers = filter(None, answer_items(about, items, check=arguments.check))
+            answers = answer_items(about, items, check=arguments.check)
             for place, answered in enumerate(answers, start=1):
                 if answered.error:
                     status = terminal.fail(
@@ -170,6 +170,6 @@ def _parse(arguments: argparse.Namespace) -> int:
     limits.check_story(arguments.text)
     from fsr.language.annotator import Annotator
 
-    [analysis] = Annotator().annotate([arguments.text])
+    analysis = Annotator().annotate_in_chunks(arguments.text)
     print(json.dumps(analysis.to_dict()) if arguments.json else terminal.format_analysis(arguments.text, analysis))
     return 0

@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from fsr.types import Analysis
-from fsr.worksheets.answer_sheet import Answered
+from fsr.worksheets.answer_sheet import AnsweredItem
 
 
 class OneLineParser(argparse.ArgumentParser):
@@ -26,7 +26,7 @@ def one_line(text: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
 
 
-def format_answer(answered: Answered) -> str:
+def format_answer(answered: AnsweredItem) -> str:
     item, result = answered.item, answered.result
     assert result is not None
     lines = [one_line(f"{item.number}. {result.question}" if item.number else result.question)]

@@ -14,8 +14,19 @@ def default_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def choose_device(asked: str | torch.device | None) -> torch.device:
+    """The device asked for, once it has been found to work, or else the default."""
+    if asked is None:
+        return default_device()
+    try:
+        return torch.empty(0, device=asked).device
+    except (RuntimeError, AssertionError, ImportError, TypeError) as error:  # each backend has its own way to refuse
+        remedy = '"cuda" or "cpu"' if torch.cuda.is_available() else '"cpu": PyTorch finds no "cuda" GPU here'
+        raise InputError(f'The device "{asked}" cannot be used. Give device={remedy}.') from error
+
+
 def has_bfloat16(device: torch.device) -> bool:
-    """Emulated, it is several times slower than float32."""
+    """Whether the device has native bfloat16. Emulated, it is several times slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     features = torch.cpu.get_capabilities()

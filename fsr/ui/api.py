@@ -10,10 +10,10 @@ import gradio as gr
 
 from fsr import limits
 from fsr.errors import FSRError
-from fsr.reader import as_questions
-from fsr.types import Question
+from fsr.reader import as_question, as_questions
 from fsr.ui import jobs
-from fsr.ui.service import Job, Service
+from fsr.ui.service import Service
+from fsr.ui.turns import Job
 
 
 def add_endpoints(service: Service, **queueing: Any) -> None:
@@ -33,7 +33,8 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
             model: One of the models that the server offers. The default is its first.
             read_all: Whether to read all of a long story, and not only its most promising parts.
         """
-        return call(jobs.answer_questions, model, story, [Question(question, options or ())], bool(read_all))[0]
+        asked = as_question({"question": question, "options": options})
+        return call(jobs.answer_question, model, story, asked, bool(read_all))
 
     @_naming_errors()
     def answer_many(

@@ -6,7 +6,6 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -16,9 +15,7 @@ from fsr.language.syntax import load_pipeline
 from fsr.model.checkpoint import SHIPPED, CheckpointConfig, default_model, find_checkpoint
 from fsr.nn.storage import read_folder
 from fsr.reader import Reader
-from fsr.ui.jobs import parse_text
-
-Job = Callable[..., Iterator[Any]]  # takes a reader and its own arguments, and yields after each short step
+from fsr.ui.turns import Job, in_steps
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +32,7 @@ class Service:
             read_folder(folder, CheckpointConfig)  # a host hears of a bad one now, and not from a visitor
         self._readers: dict[str, Future[Reader]] = {}
         self._lock = Lock()
-        self._loader, self._reading, self._parsing = (ThreadPoolExecutor(1) for _ in range(3))
+        self._loader, self._reading = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._run = self._in_turns
         if os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true"):
             self._use_zero_gpu()
@@ -68,12 +65,12 @@ class Service:
         yield from self._run(job, model, *arguments)
 
     def _in_turns(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
-        steps, done = job(self.load(model).result(), *arguments), object()
-        worker, advance = self._reading, partial(next, steps, done)
-        if job is parse_text:  # a whole text is parsed in one step, so that happens beside the reading
-            worker, advance = self._parsing, partial(_in_new_thread, advance)
-        while (step := worker.submit(advance).result()) is not done:
-            yield step
+        steps, done = in_steps(job, self.load(model).result(), *arguments), object()
+        try:
+            while (step := self._reading.submit(next, steps, done).result()) is not done:
+                yield step
+        finally:
+            self._reading.submit(steps.close)
 
     def _use_zero_gpu(self) -> None:
         """ZeroGPU runs a job in a forked process that has the GPU, and needs the models to be loaded at start-up."""
@@ -85,7 +82,7 @@ class Service:
             self._readers[model].set_result(reader)
 
         def on_gpu(job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
-            yield from job(readers[model or self.models[0]], *arguments)
+            yield from in_steps(job, readers[model or self.models[0]], *arguments)
 
         self._run = spaces.GPU(on_gpu)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fsr.types import Analysis, FramePath, Result
 from fsr.ui.markup import render
-from fsr.worksheets.answer_sheet import Answered
+from fsr.worksheets.answer_sheet import AnsweredItem
 
 MAX_LINKS = MAX_WEIGHTS = 3
 
@@ -18,7 +18,7 @@ class Link:
     path: FramePath
 
 
-def describe_card(answered: Answered, place: int, story: int, analyses: Sequence[Analysis]) -> str:
+def describe_card(answered: AnsweredItem, place: int, story: int, analyses: Sequence[Analysis]) -> str:
     """`analyses` are those of the question and its options."""
     result = answered.result
     links = choose_links(answered.item.story, result) if result else []

@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from fsr.answering.steps import Steps
 from fsr.errors import InputError
 from fsr.types import Item, Question, Result
 from fsr.worksheets.checks import NO_STORY, Flag, find_flags, without_choice
@@ -20,8 +19,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Answered:
-    """It has a `result` or an `error`. `flags` is None where the question was not checked."""
+class AnsweredItem:
+    """An item with its `result`, or the `error` that refused it. `flags` is None where it was not checked."""
 
     item: Item
     result: Result | None = None
@@ -49,20 +48,20 @@ class Answered:
 
 def answer_items(
     about: Callable[[str], StorySession], items: Iterable[Item], *, check: bool = False, without: Sequence[Branch] = ()
-) -> Iterator[Answered | None]:
-    """None stands for a step of work on the next answer. `about` is a reader's."""
+) -> Iterator[AnsweredItem]:
+    """Yield each item with its answer or its refusal, in order. `about` opens a story, as `Reader.about` does."""
     recent = lru_cache(maxsize=2)(about)
     for _, group in groupby(items, key=lambda item: item.story):
         own = list(group)
         for place, item in enumerate(own, start=1):
             following = (own[later].question for later in range(place, len(own)))
             try:
-                yield (yield from _answer(recent, item, following, check, without))
+                yield _answer(recent, item, following, check, without)
             except InputError as error:
-                yield Answered(item, error=str(error))
+                yield AnsweredItem(item, error=str(error))
 
 
-def score_answers(answers: Iterable[Answered]) -> list[Score]:
+def score_answers(answers: Iterable[AnsweredItem]) -> list[Score]:
     return score_by_task([(each.item, marked) for each in answers if (marked := each.mark)])
 
 
@@ -72,14 +71,14 @@ def _answer(
     following: Iterable[Question],
     check: bool,
     without: Sequence[Branch],
-) -> Steps[Answered]:
+) -> AnsweredItem:
     if item.problem:
         raise InputError(item.problem)
-    result, *others = yield from about(item.story).inquire(item.question, without=without, following=following)
+    result, *others = about(item.story).inquire(item.question, without=without, following=following)
     flags = None
     if check:
-        blind = (yield from about(NO_STORY).inquire(item.question, guess=True))[0] if result.options else None
+        blind = about(NO_STORY).inquire(item.question, guess=True)[0] if result.options else None
         again = without_choice(result)
-        second = (yield from about(item.story).inquire(again))[0] if again else None
+        second = about(item.story).ask(again) if again else None
         flags = find_flags(item, result, blind, second)
-    return Answered(item, result, flags=flags, without=dict(zip(without, others, strict=True)))
+    return AnsweredItem(item, result, flags=flags, without=dict(zip(without, others, strict=True)))

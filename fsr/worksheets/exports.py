@@ -6,13 +6,13 @@ import json
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from fsr.worksheets.answer_sheet import Answered, score_answers
+from fsr.worksheets.answer_sheet import AnsweredItem, score_answers
 
 COLUMNS = ("number", "question", "letter", "answer", "confidence", "note", "evidence", "key", "correct", "flags")
 _FORMULA_STARTS = (*"=+-@\t\r",)
 
 
-def to_csv(answers: Sequence[Answered]) -> str:
+def to_csv(answers: Sequence[AnsweredItem]) -> str:
     """The byte-order mark makes Excel read UTF-8, and an apostrophe keeps a cell from being a formula."""
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS)
@@ -25,23 +25,23 @@ def to_csv(answers: Sequence[Answered]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def to_json(answers: Sequence[Answered]) -> str:
+def to_json(answers: Sequence[AnsweredItem]) -> str:
     rows = ",\n".join(json.dumps(each.to_dict()) for each in answers)
     return f"[\n{rows}\n]\n"
 
 
-def to_json_lines(answers: Sequence[Answered]) -> str:
+def to_json_lines(answers: Sequence[AnsweredItem]) -> str:
     return "".join(f"{json.dumps(each.to_dict())}\n" for each in answers)
 
 
-def to_report(answers: Sequence[Answered]) -> str:
+def to_report(answers: Sequence[AnsweredItem]) -> str:
     from fsr.worksheets.markup import render
 
     numbered = groupby(enumerate(answers, start=1), key=lambda pair: pair[1].item.story)
     return render("report", stories=[(story, list(own)) for story, own in numbered], scores=score_answers(answers))
 
 
-EXPORTS: dict[str, Callable[[Sequence[Answered]], str]] = {
+EXPORTS: dict[str, Callable[[Sequence[AnsweredItem]], str]] = {
     ".csv": to_csv,
     ".json": to_json,
     ".jsonl": to_json_lines,
@@ -49,7 +49,7 @@ EXPORTS: dict[str, Callable[[Sequence[Answered]], str]] = {
 }
 
 
-def _cells(answered: Answered, place: int) -> dict[str, object]:
+def _cells(answered: AnsweredItem, place: int) -> dict[str, object]:
     item, result, marked = answered.item, answered.result, answered.mark
     cells: dict[str, object] = {
         "number": item.number or (place if item.id is None else item.id),

@@ -91,7 +91,7 @@ def test_the_check_flags_weak_questions_only(reader):
         Item(MARKET, Question("How did they get home?", ["By bus", "By bus", "On foot"]), 0),
         Item(MARKET, Question("What kind of food are pears?", ["Fruit", "Shoes", "Buses"]), 0),
     ]
-    answers = filter(None, answer_items(reader.about, items, check=True))
+    answers = answer_items(reader.about, items, check=True)
     kinds = [{flag.kind for flag in answered.flags} for answered in answers]
     assert kinds[:2] == [set(), {"disputed key"}]
     assert ("two right options" in kinds[2], "needs no story" in kinds[3]) == (True, True)

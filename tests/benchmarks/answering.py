@@ -26,7 +26,7 @@ FILLER_WORDS = 3_000
 
 
 def answer(reader, items):
-    return [each.result for each in answer_items(reader.about, items) if each]
+    return [each.result for each in answer_items(reader.about, items)]
 
 
 def with_interval(values, scale=1):
@@ -110,7 +110,7 @@ def evidence(reader, items, stories):
 def check(reader, items, stories):
     """Each wrong option is planted as the key in turn."""
     disputed = defaultdict(list)
-    for answered in filter(None, answer_items(reader.about, items, check=True)):
+    for answered in answer_items(reader.about, items, check=True):
         item = answered.item
         for key in range(len(item.question.options)):
             kinds = {flag.kind for flag in find_flags(replace(item, key=key), answered.result)}

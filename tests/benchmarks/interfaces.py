@@ -182,7 +182,7 @@ def write_files(story, questions, folder):
 def files(material, model, folder):
     """Milliseconds to read each format and to write each export, for 10, 100 and 1,000 questions: the best of three."""
     story, questions = material.draw(WORDS[0], 10)
-    answers = list(filter(None, answer_items(Reader.from_pretrained(model).about, [Item(story, q) for q in questions])))
+    answers = list(answer_items(Reader.from_pretrained(model).about, [Item(story, q) for q in questions]))
     times = defaultdict(list)
     for count in (10, 100, 1_000):
         write_files(*material.draw(WORDS[0], count), folder)

@@ -63,7 +63,7 @@ def run_python(*arguments):
 
 def ours(reader):
     """As `fsr answer` does it. A story's parse and shared layers are counted with its first question."""
-    return lambda items: (each.result.answer for each in answer_items(reader.about, items) if each)
+    return lambda items: (each.result.answer for each in answer_items(reader.about, items))
 
 
 def one_by_one(peer):

@@ -9,7 +9,7 @@ import pytest
 from fsr import InputError, Question, Result
 from fsr.formats import read_items
 from fsr.types import Evidence, Item, Option
-from fsr.worksheets.answer_sheet import Answered
+from fsr.worksheets.answer_sheet import AnsweredItem
 from fsr.worksheets.exports import EXPORTS
 
 STORY = 'Zoë said, "Hi; sit."\nMo sat.'
@@ -114,8 +114,8 @@ def test_exported_text_stays_text():
         evidence=(Evidence(0, 4, 1),),
     )
     answers = [
-        Answered(Item(typed, Question(typed, (typed, "@no")), 0), result),
-        Answered(Item("", Question("-1")), error="+No"),
+        AnsweredItem(Item(typed, Question(typed, (typed, "@no")), 0), result),
+        AnsweredItem(Item("", Question("-1")), error="+No"),
     ]
     rows = list(csv.reader(io.StringIO(EXPORTS[".csv"](answers))))
     assert (rows[0][0], rows[1][3]) == ("\ufeffnumber", f"'{typed}")

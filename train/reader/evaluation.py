@@ -46,7 +46,7 @@ def answer_all(
     for numbered in tqdm(mine, name, unit="story", disable=not accelerator.is_main_process):
         stage = f"{name} {numbered[0][0]}"
         if (saved := progress.load(stage)) is None:
-            answers = filter(None, answer_items(reader.about, [item for _, item in numbered]))
+            answers = answer_items(reader.about, [item for _, item in numbered])
             saved = {"rows": [_as_row(Outcome.of(each.item, each.result)) for each in answers]}
             progress.save(stage, saved)
         found += zip([index for index, _ in numbered], saved["rows"], strict=True)
