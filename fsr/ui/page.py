@@ -1,4 +1,4 @@
-"""The Gradio page: its inputs, and the events that lead from them to the desk."""
+"""The Gradio page: its inputs, and the events that lead from them to the results panel."""
 
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -10,13 +10,13 @@ from fsr import limits
 from fsr.errors import FSRError, InputError, first_line
 from fsr.formats import DOCUMENTS, TABLES
 from fsr.ui.api import add_endpoints
-from fsr.ui.desk import State, run_desk
 from fsr.ui.inputs import load_examples, read_typed, read_upload
 from fsr.ui.markup import render
+from fsr.ui.results_panel import State, stream_results
 from fsr.ui.service import Service
 
 STATIC = Path(__file__).parent / "static"
-SCRIPTS = ("dom.js", "text.js", "arcs.js", "inspector.js", "desk.js")
+SCRIPTS = ("dom.js", "text.js", "arcs.js", "inspector.js", "results_panel.js")
 MAX_JOBS, MAX_QUEUE = 16, 64
 # Uploads are deleted as they are read. This sweeps up any that were sent and never used.
 SWEEP_SECONDS = 60
@@ -35,13 +35,13 @@ def build_page(service: Service) -> gr.Blocks:
         if is_example and inputs in answered_examples:
             yield answered_examples[inputs]
             return
-        async for state in run_desk(service, *inputs, check=False):
+        async for state in stream_results(service, *inputs, check=False):
             if is_example and state["progress"] is None and "error" not in state:
                 answered_examples[inputs] = state
             yield state
 
     async def check_sheet(*inputs: Any) -> AsyncIterator[State]:
-        async for state in run_desk(service, *inputs, check=True):
+        async for state in stream_results(service, *inputs, check=True):
             yield state
 
     page = gr.Blocks(title="SSAG-Net", analytics_enabled=False, fill_width=True, delete_cache=(SWEEP_SECONDS,) * 2)
@@ -84,8 +84,8 @@ def build_page(service: Service) -> gr.Blocks:
                     )
                     read_all = gr.Checkbox(label="Read all of a long story (slower)")
             with gr.Column(scale=8, min_width=320):
-                _markup(render("desk"))
-                # The script owns the desk's markup. This empty component only carries each state to it.
+                _markup(render("results_panel"))
+                # The script owns the results panel's markup. This empty component only carries each state to it.
                 script = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in SCRIPTS)
                 feed = gr.HTML(html_template="<span></span>", js_on_load=script, elem_id="feed")
         _markup(render("credits"))
@@ -106,13 +106,15 @@ def build_page(service: Service) -> gr.Blocks:
         for button, own in runs.items():
             button.click(
                 None,
-                js="() => window.ssagDesk.start()",
+                js="() => window.ssagResults.start()",
                 cancels=[run for run in everything if run is not own],
                 **_PRIVATE,
             )
-        gr.on([each.click for each in shortcuts], None, js="() => window.ssagDesk.start()", **_PRIVATE)
-        stop.click(None, js="() => window.ssagDesk.stop()", cancels=everything, **_PRIVATE)
-        gr.on([each.change for each in inputs], None, inputs, js="(...now) => window.ssagDesk.compare(now)", **_PRIVATE)
+        gr.on([each.click for each in shortcuts], None, js="() => window.ssagResults.start()", **_PRIVATE)
+        stop.click(None, js="() => window.ssagResults.stop()", cancels=everything, **_PRIVATE)
+        gr.on(
+            [each.change for each in inputs], None, inputs, js="(...now) => window.ssagResults.compare(now)", **_PRIVATE
+        )
         edits = [story.change, questions.change]
         gr.on(edits, _preview, [story, questions], reading, trigger_mode="always_last", concurrency_limit=4, **_PRIVATE)
         upload.upload(
@@ -130,7 +132,7 @@ def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None,
     try:
         page.launch(
             theme=theme,
-            css_paths=[STATIC / "desk.css"],
+            css_paths=[STATIC / "page.css"],
             server_name=host,
             server_port=port,
             inbrowser=open_browser,

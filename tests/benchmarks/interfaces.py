@@ -41,8 +41,8 @@ CLICK_AND_PAINT = """async ([node, until]) => {
   await new Promise(setTimeout);
   return (performance.now() - start) / 1000;
 }"""
-FIRST_CARD = "document.querySelector('#desk .stale').hidden && document.querySelector('#desk .card')"
-FINISHED = "document.querySelector('#desk .status').textContent.startsWith('Answered')"
+FIRST_CARD = "document.querySelector('#results .stale').hidden && document.querySelector('#results .card')"
+FINISHED = "document.querySelector('#results .status').textContent.startsWith('Answered')"
 
 
 class Material:
@@ -97,7 +97,7 @@ def answer_on_page(page, story, questions):
     page.get_by_role("textbox", name="Story").fill(story)
     page.get_by_role("textbox", name="Questions").fill(as_worksheet(story, questions))
     page.wait_for_timeout(1_500)  # the preview follows the typing
-    button, status = page.get_by_role("button", name="Answer", exact=True), page.locator("#desk .status")
+    button, status = page.get_by_role("button", name="Answer", exact=True), page.locator("#results .status")
     first = page.evaluate(CLICK_AND_PAINT, [button.element_handle(), FIRST_CARD])
     return first, first + page.evaluate(CLICK_AND_PAINT, [status.element_handle(), FINISHED])
 

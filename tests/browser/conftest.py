@@ -40,7 +40,7 @@ def page(browser, address):
     page.route(lambda url: not url.startswith((address, "blob:")), lambda route: route.abort())
     page.on("pageerror", errors.append)
     page.goto(address)
-    expect(page.locator("#desk .status")).to_contain_text("Answered 3 of 3")
+    expect(page.locator("#results .status")).to_contain_text("Answered 3 of 3")
     yield page
     page.close()
     assert errors == []

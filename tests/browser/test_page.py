@@ -36,7 +36,7 @@ def ask(page, story, questions, *, press="Answer", until="Answered"):
     expect(page.locator(".stale")).to_be_visible()
     button(page, press).click()
     expect(page.locator(".stale")).to_be_hidden()
-    expect(page.locator("#desk .status")).to_contain_text(until)
+    expect(page.locator("#results .status")).to_contain_text(until)
 
 
 def open_file(page, path):
@@ -99,7 +99,7 @@ def test_selecting_a_word_needs_no_server(page):
 def test_typed_markup_stays_text(page):
     typed = "Bo wrote <b>hi</b> & 2 < 3 ${1+1} {{x}} </s> <extra_id_0> `a` \\n @children <img src=x onerror=alert(1)>"
     ask(page, typed, f"1. {typed}\nA. {typed}\nB. =1+1")
-    expect(page.locator("#desk .text")).to_have_text([typed, typed, "=1+1", typed])
+    expect(page.locator("#results .text")).to_have_text([typed, typed, "=1+1", typed])
     expect(page.locator(".sheet")).to_contain_text(typed)
     page.locator(".story .word").evaluate_all("words => words.forEach((word) => word.click())")
     expect(page.locator(".ssag img, .text b, .inspector b, blockquote b")).to_have_count(0)
@@ -125,7 +125,7 @@ def test_an_error_keeps_what_was_typed(page):
     field(page, "Story").fill(" ")
     field(page, "Questions").fill("Who?")
     button(page, "Answer").click()
-    expect(page.locator("#desk .error")).to_contain_text("The story is empty")
+    expect(page.locator("#results .error")).to_contain_text("The story is empty")
     expect(field(page, "Questions")).to_have_value("Who?")
 
 
@@ -153,9 +153,9 @@ def test_answers_stream_in_a_double_click_runs_once_and_a_run_can_be_stopped(pag
     page.on("request", lambda request: runs.append(request) if "day 200" in (request.post_data or "") else None)
     button(page, "Answer").dblclick()
     expect(page.locator(".card").nth(3)).to_contain_text("day 4")
-    expect(page.locator("#desk progress")).to_be_visible()
+    expect(page.locator("#results progress")).to_be_visible()
     button(page, "Stop").click()
-    expect(page.locator("#desk .status")).to_contain_text("Stopped")
+    expect(page.locator("#results .status")).to_contain_text("Stopped")
     assert (len(runs), page.locator(".card").count() < 200) == (1, True)
     ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
 
@@ -164,10 +164,10 @@ def test_a_long_job_locks_nobody_out_and_ends_with_its_tab(browser, page, addres
     other = browser.new_page()
     other.route(lambda url: not url.startswith(address), lambda route: route.abort())
     other.goto(address)
-    expect(other.locator("#desk .status")).to_contain_text("Answered")
+    expect(other.locator("#results .status")).to_contain_text("Answered")
     ask(other, STORY * 20, LONG_SHEET, until="of 200")
     ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
-    expect(other.locator("#desk .status")).to_contain_text("Answering")
+    expect(other.locator("#results .status")).to_contain_text("Answering")
     other.close()
     [server] = [child for child in psutil.Process().children() if child.cmdline()[-1].endswith("app.py")]
     work = [server.cpu_percent(0.5) for _ in range(6)]
@@ -184,7 +184,7 @@ def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
     field(page, "Questions").fill(field(page, "Questions").input_value().replace("cat", "hen"))
     expect(page.locator(".sheet")).to_contain_text("hen")
     button(page, "Answer").click()
-    expect(page.locator("#desk .status")).to_contain_text("Agrees with 1 of 1 keys")
+    expect(page.locator("#results .status")).to_contain_text("Agrees with 1 of 1 keys")
 
     (tmp_path / "broken.docx").write_text("no")
     open_file(page, tmp_path / "broken.docx")

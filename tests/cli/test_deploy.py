@@ -23,8 +23,8 @@ def GPU(function):
 
 
 def test_the_uploaded_files_alone_start_as_a_space(stand_in, reader, tmp_path):
-    assert main(["deploy", "me/desk", "--model", "base"]) == 0
-    space = stand_in.repositories["me/desk"]
+    assert main(["deploy", "me/reader", "--model", "base"]) == 0
+    space = stand_in.repositories["me/reader"]
     card = SpaceCard(space.files["README.md"].decode()).data
     assert (space.private, space.commits, space.settings["hardware"]) == (True, 1, "zero-a10g")
     assert f"gradio[mcp]=={card.sdk_version}" in space.files["requirements.txt"].decode()
@@ -42,8 +42,10 @@ def test_the_uploaded_files_alone_start_as_a_space(stand_in, reader, tmp_path):
 
 
 def test_deploying_again_removes_only_our_outdated_files(stand_in):
-    space = stand_in.repositories["me/desk"] = Repository(private=True, files={"fsr/old.py": b"", "notes.txt": b"mine"})
-    assert main(["deploy", "me/desk", "--hardware", "cpu"]) == 0
+    space = stand_in.repositories["me/reader"] = Repository(
+        private=True, files={"fsr/old.py": b"", "notes.txt": b"mine"}
+    )
+    assert main(["deploy", "me/reader", "--hardware", "cpu"]) == 0
     assert ("fsr/old.py" in space.files, space.files["notes.txt"]) == (False, b"mine")
 
 

@@ -4,7 +4,7 @@ function make(tag, className, text = "") {
 }
 
 function fromTemplate(name) {
-  return document.querySelector(`#desk .${name}-template`).content.cloneNode(true);
+  return document.querySelector(`#results .${name}-template`).content.cloneNode(true);
 }
 
 const spaced = (name) => name.replaceAll("_", " ");

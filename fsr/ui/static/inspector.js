@@ -3,7 +3,7 @@ const wordMarks = new Marks();
 
 function closeInspector() {
   wordMarks.clear();
-  document.querySelector("#desk .inspector").hidden = true;
+  document.querySelector("#results .inspector").hidden = true;
 }
 
 /** Light a word's ancestors and its frames' roles, and describe them. All that it needs is already in the browser. */
@@ -26,7 +26,7 @@ function inspect(text, index, card, story) {
 
   const frames = text.framesAt(index).map((frame) => describeFrame(frame, text, card, story));
   if (!frames.length) frames.push(make("p", "hint", "The parser found no frame for this word."));
-  const inspector = document.querySelector("#desk .inspector");
+  const inspector = document.querySelector("#results .inspector");
   inspector.replaceChildren(...frames, grammar);
   inspector.hidden = false;
   inspector.scrollTop = 0;

@@ -1,4 +1,4 @@
-"""A run of the page, as the states that its browser is sent. `static/desk.js` draws them."""
+"""A run of the page, as the states that its browser is sent. `static/results_panel.js` draws them."""
 
 import time
 import uuid
@@ -20,7 +20,7 @@ HEARTBEAT_SECONDS = 1.0
 State = dict[str, Any]
 
 
-async def run_desk(service: Service, *inputs: Any, check: bool) -> AsyncIterator[State]:
+async def stream_results(service: Service, *inputs: Any, check: bool) -> AsyncIterator[State]:
     """Gradio can cancel an asynchronous run at once. Until it has, it ignores the button that would start another."""
     states = _states(service, check, *inputs)
     while state := await to_thread.run_sync(next, states, None, abandon_on_cancel=True):
@@ -40,7 +40,7 @@ def _states(service: Service, check: bool, story: str, questions: str, model: st
         while not wait([loading], timeout=HEARTBEAT_SECONDS).done:
             yield state | {"status": "Loading the model. The very first time, it is downloaded too…"}
         sent_at = time.monotonic()
-        for changes in service.run(jobs.fill_desk, model, sheet, check, read_all):
+        for changes in service.run(jobs.answer_sheet, model, sheet, check, read_all):
             is_awaited = changes and (not state["cards"] or changes.get("progress", 0) is None)  # first or last
             state = state | (changes or {})
             if is_awaited or time.monotonic() - sent_at > HEARTBEAT_SECONDS:

@@ -1,25 +1,25 @@
-// Draws the states that desk.py sends. Gradio supplies `props` and `watch`.
+// Draws the states that results_panel.py sends. Gradio supplies `props` and `watch`.
 const MEDIA_TYPES = { ".csv": "text/csv", ".json": "application/json", ".html": "text/html" };
-const part = (selector) => document.querySelector(`#desk ${selector}`);
+const part = (selector) => document.querySelector(`#results ${selector}`);
 const cardMarks = new Marks();
-const desk = { state: null, cards: [], card: null, story: null, drawn: null, inputs: null, isStopped: false };
+const panel = { state: null, cards: [], card: null, story: null, drawn: null, inputs: null, isStopped: false };
 
 function draw(state) {
-  if (!state?.run || desk.isStopped) return;
-  if (state.run !== desk.state?.run) {
-    Object.assign(desk, { cards: [], card: null, story: null, drawn: null });
+  if (!state?.run || panel.isStopped) return;
+  if (state.run !== panel.state?.run) {
+    Object.assign(panel, { cards: [], card: null, story: null, drawn: null });
     part(".cards").replaceChildren();
     part(".why").hidden = true;
     closeInspector();
   }
-  desk.state = state;
+  panel.state = state;
   part(".status").textContent = state.status;
   Object.assign(part("progress"), { hidden: state.progress === null, value: state.progress ?? 0 });
   Object.assign(part(".error"), { hidden: !state.error, textContent: state.error ?? "" });
   part(".downloads").hidden = !state.downloads;
-  state.cards.slice(desk.cards.length).forEach((card) => addCard(JSON.parse(card)));
-  const card = desk.card ?? desk.cards.find((each) => each.result);
-  if (card && (!desk.card || desk.drawn !== storyVersion(card))) selectCard(card);
+  state.cards.slice(panel.cards.length).forEach((card) => addCard(JSON.parse(card)));
+  const card = panel.card ?? panel.cards.find((each) => each.result);
+  if (card && (!panel.card || panel.drawn !== storyVersion(card))) selectCard(card);
   showWhetherStale();
 }
 
@@ -27,21 +27,21 @@ function addCard(card) {
   part(".cards").insertAdjacentHTML("beforeend", card.html);
   card.node = part(".cards").lastElementChild;
   card.marked = [...card.node.querySelectorAll(".text")].map((node, place) => new MarkedText(node, card.texts[place], card.analyses[place]));
-  desk.cards.push(card);
+  panel.cards.push(card);
 }
 
-const storyVersion = (card) => `${card.story} ${Boolean(desk.state.analyses[card.story])}`;
+const storyVersion = (card) => `${card.story} ${Boolean(panel.state.analyses[card.story])}`;
 
 function selectCard(card) {
   const pane = part(".story");
-  if (desk.drawn !== storyVersion(card)) {
-    desk.story = new MarkedText(pane, desk.state.stories[card.story], JSON.parse(desk.state.analyses[card.story]), "The story");
-    desk.drawn = storyVersion(card);
+  if (panel.drawn !== storyVersion(card)) {
+    panel.story = new MarkedText(pane, panel.state.stories[card.story], JSON.parse(panel.state.analyses[card.story]), "The story");
+    panel.drawn = storyVersion(card);
   }
-  const [{ story }, { evidence, span }] = [desk, card.result];
-  desk.card?.node.querySelector(".number").setAttribute("aria-pressed", "false");
+  const [{ story }, { evidence, span }] = [panel, card.result];
+  panel.card?.node.querySelector(".number").setAttribute("aria-pressed", "false");
   card.node.querySelector(".number").setAttribute("aria-pressed", "true");
-  desk.card = card;
+  panel.card = card;
   closeInspector();
   cardMarks.clear();
   cardMarks.add([card.node], "current");
@@ -63,14 +63,14 @@ function reveal(node, pane, tries = 3) {
 }
 
 function showWhetherStale() {
-  const isStale = Boolean(desk.cards.length && desk.inputs?.some((value, place) => value !== desk.state.inputs[place]));
+  const isStale = Boolean(panel.cards.length && panel.inputs?.some((value, place) => value !== panel.state.inputs[place]));
   part(".stale").hidden = !isStale;
   part("").classList.toggle("is-stale", isStale);
   part(".downloads").querySelectorAll("button").forEach((button) => (button.disabled = isStale));
 }
 
 function download(ending) {
-  const href = URL.createObjectURL(new Blob([desk.state.downloads[ending]], { type: MEDIA_TYPES[ending] }));
+  const href = URL.createObjectURL(new Blob([panel.state.downloads[ending]], { type: MEDIA_TYPES[ending] }));
   Object.assign(document.createElement("a"), { href, download: `answers${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -78,17 +78,17 @@ function download(ending) {
 function selectWord(node, step = 0) {
   const text = MarkedText.byContainer.get(node.closest(".text"));
   const index = Math.min(Math.max(node.wordIndex + step, 0), text.nodes.length - 1);
-  inspect(text, index, desk.card, desk.story);
+  inspect(text, index, panel.card, panel.story);
   text.nodes[index].focus();
 }
 
 function enterCard(node) {
-  const card = desk.cards.find((each) => each.node.contains(node));
-  if (card?.result && card !== desk.card) selectCard(card);
+  const card = panel.cards.find((each) => each.node.contains(node));
+  if (card?.result && card !== panel.card) selectCard(card);
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (!target.closest?.("#desk")) return;
+  if (!target.closest?.("#results")) return;
   enterCard(target);
   if (target.wordIndex !== undefined) selectWord(target);
   else if (target.dataset.ending) download(target.dataset.ending);
@@ -105,19 +105,19 @@ document.addEventListener("keydown", (event) => {
   selectWord(event.target, step);
 });
 
-window.ssagDesk = {
+window.ssagResults = {
   start() {
-    desk.isStopped = false;
+    panel.isStopped = false;
     part(".toolbar").scrollIntoView({ block: innerWidth > 720 ? "nearest" : "start" });
   },
   stop() {
-    if (desk.state?.progress === null) return;
-    desk.isStopped = true;
-    part(".status").textContent = `Stopped, with ${desk.cards.length} answered.`;
+    if (panel.state?.progress === null) return;
+    panel.isStopped = true;
+    part(".status").textContent = `Stopped, with ${panel.cards.length} answered.`;
     part("progress").hidden = true;
   },
   compare(inputs) {
-    desk.inputs = inputs;
+    panel.inputs = inputs;
     showWhetherStale();
   },
 };
