@@ -148,7 +148,11 @@ class FrameAttention:
 
 @dataclass(frozen=True)
 class FramePath:
-    """FrameNet's relations from a target in an option, or with `option` None in the question, to one in the story."""
+    """A link from a predicate in the chosen option, or with `option` None in the question, to one in the evidence.
+
+    `frames` and `relations` are FrameNet's path between their frames. `roles` are those of the story's frame, and `role`
+    names the one that holds the support. `tree_path` runs from that role's head word to the story's predicate.
+    """
 
     option: int | None
     source: Span
@@ -157,6 +161,9 @@ class FramePath:
     relations: tuple[str, ...]
     score: float
     inferred: bool  # whether the frame at either end is
+    role: str
+    roles: tuple[Role, ...]
+    tree_path: tuple[Span, ...]
 
 
 # "not stated" is said only of a story that was read whole, and "not found" of one that was read in part.
@@ -178,6 +185,7 @@ class Result(_AsJson):
     choice: int | None = None
     options: tuple[Option, ...] = ()
     span: Span | None = None
+    support: tuple[Span, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     unsure: bool
     read: tuple[Span, ...] = ()
@@ -192,6 +200,11 @@ class Result(_AsJson):
         """What a person should be told beside the answer, or in its place."""
         doubt = "A tie." if self.tied else "Not sure." if self.unsure else ""
         return f"{_NO_SPAN.get(self.status, '')} {doubt}".strip()
+
+    def source_text(self, link: FramePath) -> str:
+        """The words of the question or option from which a link starts."""
+        text = self.question if link.option is None else self.options[link.option].text
+        return text[link.source.start : link.source.end]
 
     def share_read(self, story: str) -> float:
         return sum(part.end - part.start for part in self.read) / len(story)

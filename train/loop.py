@@ -23,6 +23,7 @@ from train.recipe import Schedule
 
 Group = TypeVar("Group")
 WARM_UP_SHARE = 0.1
+ENCODER = ("encoder.",)
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class Task(Generic[Group]):
     collate: Callable[[Group], Any]
     loss: Callable[[nn.Module, Any], Tensor]
     score: Callable[[], float] | None = None
+    slow: tuple[str, ...] = ENCODER  # the prefixes of the weights that take the encoder's learning rate
 
 
 def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Accelerator, progress: Progress) -> None:
@@ -46,10 +48,11 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
     rates = [schedule.learning_rate, schedule.encoder_learning_rate]
     optimizer = torch.optim.AdamW(
         [
-            {"params": [tensor for name, tensor in weights.items() if name.startswith("encoder.") == in_encoder]}
-            for in_encoder in (False, True)
+            {"params": [tensor for name, tensor in weights.items() if name.startswith(task.slow) == is_slow]}
+            for is_slow in (False, True)
         ],
         weight_decay=schedule.weight_decay,
+        fused=True,
     )
     prepared, optimizer = accelerator.prepare(network, optimizer)
     [saved] = broadcast_object_list([progress.load(task.label)])  # only the first machine saves
@@ -93,8 +96,11 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
             if score > state["best_score"]:
                 state |= {
                     "best_score": score,
+                    "best_step": step + 1,
                     "best": {name: each.detach().cpu().clone() for name, each in weights.items()},
                 }
+            if schedule.patience and step + 1 - state["best_step"] >= schedule.patience * steps_an_epoch:
+                state["step"] = steps
         is_due = time.monotonic() - saved_at >= schedule.save_seconds
         if accelerator.is_main_process and (is_due or state["step"] == steps):
             scaler = accelerator.scaler and accelerator.scaler.state_dict()
@@ -102,6 +108,8 @@ def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Ac
                 task.label, state | {"weights": weights, "optimizer": optimizer.state_dict(), "scaler": scaler}
             )
             saved_at = time.monotonic()
+        if state["step"] == steps:
+            break
     network.load_state_dict(state.get("best", {}), strict=False)
     accelerator.unwrap_model(prepared, keep_fp32_wrapper=False).eval()
     accelerator.free_memory()

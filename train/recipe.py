@@ -13,24 +13,16 @@ from fsr.language.frame_parser.config import ParserConfig
 from fsr.model.config import ModelConfig
 from fsr.nn.settings import Settings, describe_invalid
 
-Control = Literal["shuffled trees", "shuffled frames"]
-
-# A recipe's step limit suits its own data and frozen encoder, so overriding any of these lifts it.
-_OUTGROW_MAX_STEPS = (
-    "training.epochs",
-    "open_limit",
-    "model.encoder.frozen",
-    "model.adapter_rank",
-    "model.architecture",
-)
+Control = Literal["shuffled trees", "shuffled frames", "shuffled trees and frames"]
 
 
 class Schedule(Settings):
     epochs: int = Field(default=2, ge=1)
     max_steps: int | None = Field(default=None, ge=1)  # ends training before its epochs do
+    patience: int | None = Field(default=None, ge=1)  # epochs without a better held-out score that end training
     batch_size: int = Field(default=32, ge=1)
     learning_rate: float = Field(default=3e-4, gt=0)
-    encoder_learning_rate: float = Field(default=2e-5, gt=0)
+    encoder_learning_rate: float = Field(default=2e-5, gt=0)  # also of linear heads that are already fitted
     weight_decay: float = Field(default=0.01, ge=0)
     seed: int = 0
     accumulation: int = Field(default=1, ge=1)  # batches in each step
@@ -46,13 +38,13 @@ class _Recipe(Settings):
 
 
 class ReaderRecipe(_Recipe):
-    task: Literal["reader", "choice"] = "reader"  # two names for one task
+    task: Literal["reader"] = "reader"
     model: ModelConfig
     data: list[Literal["mctest", "squad2", "fairytaleqa", "race"]] = Field(default=["mctest"], min_length=1)
     open_limit: int | None = Field(default=None, gt=0)  # on the open questions taken from each data set
     choice_limit: int | None = Field(default=None, gt=0)  # the same, on those with options
+    reworded_limit: int | None = Field(default=None, ge=0)  # the same, on those whose answer the story doesn't quote
     made_questions: bool = False  # whether to add rule-made questions
-    span_epochs: int = Field(default=3, ge=1)  # of the span head alone on frozen states, before the loop
     score_penalty: float = Field(default=0.2, ge=0)  # L2, on the head's linear score of frozen states
     truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads
     verdict_penalty: float = Field(default=0.3, ge=0)
@@ -73,8 +65,6 @@ def load_recipe(name: str, overrides: Sequence[str]) -> ReaderRecipe | ParserRec
     path = find_yaml(name, "recipe", "recipes")
     try:
         fields = yaml.safe_load(read_text(path))
-        if any(override.partition("=")[0] in _OUTGROW_MAX_STEPS for override in overrides):
-            _apply(fields, "training.max_steps=null")
         for override in overrides:
             _apply(fields, override)
         is_parser = isinstance(fields, dict) and fields.get("task") == "frame-parser"

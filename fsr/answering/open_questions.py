@@ -1,11 +1,11 @@
-"""Give a span, or say why not, from the findings in one passage or several."""
+"""Give a span, or say why not, from the scores in one passage or several."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
 
-from fsr.answering.findings import PassageScores
+from fsr.answering.passage_scores import PassageScores
 from fsr.answering.spans import MAX_SPANS
 from fsr.explain.evidence import choose_evidence
 from fsr.language.answer_match import answer_words
@@ -46,8 +46,8 @@ def choose_span(
     span = best.candidates[0].span if status == "answered" else None
     weighed = [
         Alternative(_text(story, each), each.start, each.end, probability * float(stated))
-        for findings, stated in zip(found, verdicts[:, STATED], strict=True)
-        for each, probability in findings.candidates
+        for passage, stated in zip(found, verdicts[:, STATED], strict=True)
+        for each, probability in passage.candidates
     ]
     taken = [] if span is None else [Alternative(_text(story, span), span.start, span.end, 1.0)]
     for each in sorted(weighed, key=lambda each: -each.probability):
@@ -59,12 +59,13 @@ def choose_span(
         answer=None if span is None else taken.pop(0).text,
         confidence=confidence,
         span=span,
+        support=() if span is None else (span,),
         unsure=confidence < SURE,
         status=status,
         alternatives=tuple(taken[: MAX_SPANS - 1]),
     )
     if status in ("answered", "implied"):
-        evidence = choose_evidence([(best.analyses[STORY].sentences, best.sentence_weights[0])], span)
+        evidence = choose_evidence([(best.analyses[STORY].sentences, best.sentence_weights[0])], result.support)
         result = replace(result, evidence=evidence)
     return result, best
 

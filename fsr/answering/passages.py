@@ -1,32 +1,34 @@
 """Cut a long story into overlapping passages, and rank them for a question."""
 
-import math
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
+from fsr.language.sentences import WORD, find_sentence_starts
 from fsr.model.packing import Packer
 from fsr.types import Question, Span
 
 # A story that leaves this share of a window for the question is read whole.
 QUESTION_SHARE = 0.25
 # Any other is cut into chunks of whole sentences. A passage is three of them, and shares one with the next passage.
-CHUNK_PIECES, CHUNKS_A_PASSAGE = 150, 3
-_SENTENCE_END = re.compile(r"(?<!\b[MD]r)(?<!\b[MS][st])(?<!\bMrs)(?<!\b[A-Z])[.!?][\"'\u201d\u2019)]*\s+|\n\s*\n")
+CHUNK_SIZE, CHUNKS_A_PASSAGE = 150, 3
+OPTION_WEIGHT = 0.5  # of an option's word in the ranking, against one of the question
 _SPACE = re.compile(r"\s+")
-STEM_LETTERS = 5
-BM25_SATURATION = 1.2
 
 
 class Passages:
+    """Sizes bound words as well as pieces, since one unknown piece can stand for a thousand emoji."""
+
     def __init__(self, story: str, packer: Packer) -> None:
         self.story = story
-        starts = [start for start, _ in packer.tokenizer.split(story)[1]]
+        pieces = [start for start, _ in packer.tokenizer.split(story)[1]]
+        words = [word.start() for word in WORD.finditer(story)]
         room = int(packer.max_pieces * (1 - QUESTION_SHARE))
-        size = max(1, min(CHUNK_PIECES, room // CHUNKS_A_PASSAGE))
-        self.chunks = [Span(0, len(story))] if len(starts) <= room else _cut(story, starts, size)
+        size = max(1, min(CHUNK_SIZE, room // CHUNKS_A_PASSAGE))
+        is_short = max(len(pieces), len(words)) <= room
+        self.chunks = [Span(0, len(story))] if is_short else _cut(story, pieces, words, size)
         firsts = range(0, max(1, len(self.chunks) - 1), CHUNKS_A_PASSAGE - 1)
         groups = [self.chunks[first : first + CHUNKS_A_PASSAGE] for first in firsts]
         self.spans = [Span(group[0].start, group[-1].end) for group in groups]
@@ -38,24 +40,23 @@ class Passages:
         return [chunk for chunk in self.chunks if span.start <= chunk.start < span.end]
 
     def rank(self, question: Question) -> list[Span]:
-        """The most promising first, by BM25 on word stems. The options together weigh as much as the question."""
+        """The most promising first, by BM25 on lemmas."""
         if len(self.spans) == 1:
             return self.spans
-        weights = dict.fromkeys(_stems(" ".join(question.options)), 0.5) | dict.fromkeys(_stems(question.text), 1.0)
-        scores = [0.0] * len(self.spans)
-        for stem, weight in sorted(weights.items()):
-            counts = self._index.get(stem, {})
-            rarity = math.log(1 + (len(self.spans) - len(counts) + 0.5) / (len(counts) + 0.5))
-            for place, count in counts.items():
-                scores[place] += weight * rarity * count / (count + BM25_SATURATION)
-        return [self.spans[place] for place in sorted(range(len(scores)), key=lambda place: -scores[place])]
+        asked = set(_lemmas(question.text))
+        offered = set(_lemmas(" ".join(question.options))) - asked
+        scores = self._score(asked) + OPTION_WEIGHT * self._score(offered)
+        return [self.spans[place] for place in (-scores).argsort(kind="stable")]
+
+    def _score(self, lemmas: set[str]) -> Any:
+        return self._index.get_scores_from_ids(self._index.get_tokens_ids(sorted(lemmas)))
 
     @cached_property
-    def _index(self) -> dict[str, dict[int, int]]:
-        index: dict[str, dict[int, int]] = {}
-        for place, span in enumerate(self.spans):
-            for stem, count in Counter(_stems(self.text(span))).items():
-                index.setdefault(stem, {})[place] = count
+    def _index(self) -> Any:
+        from bm25s import BM25  # only a long story waits for the import
+
+        index = BM25(k1=1.2)
+        index.index([_lemmas(self.text(span)) for span in self.spans], show_progress=False)
         return index
 
 
@@ -70,23 +71,26 @@ def merge(spans: Iterable[Span]) -> tuple[Span, ...]:
     return tuple(merged)
 
 
-def _cut(story: str, piece_starts: Sequence[int], size: int) -> list[Span]:
-    """Each chunk ends with a sentence, or failing that with a word. Together they are the whole story."""
-    breaks = [[found.end() for found in pattern.finditer(story)] for pattern in (_SENTENCE_END, _SPACE)]
-    chunks, start = [], 0
-    while (first := bisect_left(piece_starts, start)) + size < len(piece_starts):
-        earliest = piece_starts[first]
-        limit = max(piece_starts[first + size], earliest + 1)
+def _cut(story: str, pieces: Sequence[int], words: Sequence[int], size: int) -> list[Span]:
+    """Each chunk ends with a sentence, or failing that with a word. Together they are the whole story.
+
+    `pieces` and `words` are the offsets at which each starts. A chunk has up to `size` of both, and some word.
+    """
+    breaks = [find_sentence_starts(story), [found.end() for found in _SPACE.finditer(story)]]
+    chunks, start, last = [], 0, len(story.rstrip()) - 1
+    while limits := [each[past] for each in (pieces, words) if (past := bisect_left(each, start) + size) < len(each)]:
+        earliest = leading.end() if (leading := _SPACE.match(story, start)) else start
+        limit = max(min(limits), earliest + 1)
         latest = (places[place - 1] for places in breaks if (place := bisect_right(places, limit + 1)))
-        end = next((place for place in latest if earliest + 1 < place <= piece_starts[-1]), limit)
+        end = next((place for place in latest if earliest < place <= last), limit)
+        if end > last:  # only white space would be left
+            break
         chunks.append(Span(start, end))
         start = end
-    return (
-        [*chunks, Span(start, len(story))]
-        if story[start:].strip()
-        else [*chunks[:-1], Span(chunks[-1].start, len(story))]
-    )
+    return [*chunks, Span(start, len(story))]
 
 
-def _stems(text: str) -> list[str]:
-    return [word.removesuffix("s")[:STEM_LETTERS] for word in re.findall(r"\w+", text.lower())]
+def _lemmas(text: str) -> list[str]:
+    from simplemma import lemmatize  # a look-up, where spaCy's would need the whole story parsed
+
+    return [lemmatize(word, "en").lower() for word in WORD.findall(text.lower())]

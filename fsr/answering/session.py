@@ -12,13 +12,13 @@ import torch
 
 from fsr import limits
 from fsr.answering.choices import choose_option
-from fsr.answering.findings import PassageScores, find
 from fsr.answering.open_questions import choose_span
+from fsr.answering.passage_scores import PassageScores
 from fsr.answering.passages import Passages, merge
 from fsr.english import implied_options
 from fsr.errors import InputError, located
 from fsr.explain.attention import name_weights
-from fsr.explain.frame_paths import find_paths
+from fsr.explain.links import find_links
 from fsr.language.annotator import Annotator
 from fsr.language.joining import join_analyses
 from fsr.language.options import Options, read_options
@@ -90,16 +90,17 @@ class StorySession:
             windows = network.packer.pack(
                 self._passages.text(passage), question.text, options.plain, start=passage.start
             )
-            example = Example(windows, [self.analyse_story(passage), *self._analyse(question.text, *options.plain)])
+            analyses = [self.analyse_story(passage), *self._analyse(question.text, *options.plain)]
+            example = Example.of(windows, analyses, network.lexicon)
             with torch.inference_mode():
-                batch = collate([example], network.lexicon).to(network.device)
+                batch = collate([example]).to(network.device)
                 if network.config.has_fixed_states:
                     batch = replace(batch, states=self._windows.read_all(windows))
-                for findings, output in zip(found, network.compare(batch, switched_off), strict=True):
-                    findings.append(find(example, output))
+                for own, scores in zip(found, network.compare(batch, switched_off), strict=True):
+                    own.append(PassageScores.of(example, analyses, scores))
             self._pause()
         read = merge(passages)
-        (result, best), *others = (self._conclude(question, options, findings, read, guess) for findings in found)
+        (result, best), *others = (self._conclude(question, options, own, read, guess) for own in found)
         return [self._explain(question, replace(result, read=read), best), *(other for other, _ in others)]
 
     def analyse_story(self, part: Span | None = None) -> Analysis:
@@ -149,8 +150,9 @@ class StorySession:
     def _explain(self, question: Question, result: Result, best: PassageScores) -> Result:
         lexicon = self._network.lexicon
         asked, *offered = self.analyse_question(question)
+        chosen = None if result.choice is None else offered[result.choice]
         return replace(
             result,
-            frame_paths=find_paths(lexicon, best.analyses[STORY], asked, offered, result.evidence),
-            frame_attention=name_weights(lexicon, best.frames, best.analyses),
+            frame_paths=find_links(lexicon, best.analyses[STORY], asked, chosen, result),
+            frame_attention=name_weights(lexicon, best.frames),
         )

@@ -6,7 +6,7 @@ import re
 import sys
 from typing import NoReturn
 
-from fsr.types import Analysis
+from fsr.types import Analysis, FramePath, Result
 from fsr.worksheets.answer_sheet import AnsweredItem
 
 
@@ -39,11 +39,20 @@ def format_answer(answered: AnsweredItem) -> str:
         lines.append(f"A tie between {' and '.join(map(item.letter, result.tied))}.")
     elif result.remark:
         lines.append(result.remark)
+    if result.support and result.span is None:
+        lines.append(f"Support: {' … '.join(one_line(item.story[span.start : span.end]) for span in result.support)}")
+    lines += [_format_link(item.story, result, link) for link in result.frame_paths]
     lines += [f"Evidence: {one_line(item.story[found.start : found.end])}" for found in result.evidence]
     if (share := result.share_read(item.story)) < 1:
         lines.append(f"Read the most promising {share:.0%} of the story. Add --read-all to read all of it.")
     lines += [f"Check: {flag.message}" for flag in answered.flags or ()]
     return "\n".join(lines)
+
+
+def _format_link(story: str, result: Result, link: FramePath) -> str:
+    roles = "; ".join(f"{role.name}: {story[role.start : role.end]}" for role in link.roles)
+    predicates = f"{result.source_text(link)} ~ {story[link.story.start : link.story.end]}"
+    return one_line(f"Link: {predicates} ({link.frames[-1]}); {roles}")
 
 
 def format_analysis(text: str, analysis: Analysis) -> str:
@@ -57,7 +66,7 @@ def format_analysis(text: str, analysis: Analysis) -> str:
     lines += ["", "Frames" if analysis.frames else "No frames"]
     for frame in analysis.frames:
         readings = " or ".join([frame.name, *frame.alternatives]) + (" (inferred)" if frame.inferred else "")
-        lines.append(f"{one_line(text[frame.start : frame.end])}: {readings}")
+        lines.append(f"{one_line(' '.join(text[word.start : word.end] for word in frame.target))}: {readings}")
         lines += [f"    {role.name}: {one_line(text[role.start : role.end])}" for role in frame.roles]
     return "\n".join(lines)
 

@@ -6,28 +6,25 @@ from torch import Tensor
 
 from fsr.language.lexicon import Lexicon
 from fsr.model.frame_branch import Represented
-from fsr.types import Analysis, FrameAttention, Weight
+from fsr.nn.padding import mean_where
+from fsr.types import FrameAttention, Weight
 
 STRONGEST = 5
 
 
-def name_weights(
-    lexicon: Lexicon, represented: Represented | None, analyses: Sequence[Analysis]
-) -> tuple[FrameAttention, ...]:
-    """One entry for each lexical unit that the texts use. LUA has no weights, and TLUA none for related frames."""
+def name_weights(lexicon: Lexicon, represented: Represented | None) -> tuple[FrameAttention, ...]:
+    """One entry for each lexical unit, with the mean over its uses. LUA has no weights, and TLUA none for frames."""
     if represented is None or represented.unit_weights is None:
         return ()
-    used = {lexicon.unit_index[frame.name, frame.lexical_unit] for each in analyses for frame in each.frames}
+    indices = represented.targets.unique()
+    uses = indices[:, None] == represented.targets
+    by_unit = mean_where(uses, represented.unit_weights)
+    by_frame = None if represented.frame_weights is None else mean_where(uses, represented.frame_weights)
     entries = []
-    for row, index in enumerate(represented.targets.tolist()):
-        if index in used:
-            unit = lexicon.units[index]
-            members = [lexicon.units[member].name for member in lexicon.units_of_frame[unit.frame]]
-            related = (
-                () if represented.frame_weights is None else _strongest(represented.frame_weights[row], lexicon.frames)
-            )
-            others = _strongest(represented.unit_weights[row], members)
-            entries.append(FrameAttention(unit.frame, unit.name, others, related, unit.inferred))
+    for row, unit in enumerate(lexicon.units[index] for index in indices.tolist()):
+        members = [lexicon.units[member].name for member in lexicon.units_of_frame[unit.frame]]
+        related = () if by_frame is None else _strongest(by_frame[row], lexicon.frames)
+        entries.append(FrameAttention(unit.frame, unit.name, _strongest(by_unit[row], members), related, unit.inferred))
     return tuple(entries)
 
 

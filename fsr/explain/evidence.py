@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from fsr.model.batch import Example, overlap
-from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, Window
-from fsr.types import Evidence, Span
+from fsr.model.alignment import overlap
+from fsr.nn.pieces import FIRST_OPTION, QUESTION, Window
+from fsr.types import Analysis, Evidence, Span
 
 MAX_SENTENCES = 3
 TEMPERATURE = 0.05
@@ -17,15 +17,15 @@ TEMPERATURE = 0.05
 RUNNER_UP_SHARE = 0.3
 
 
-def weigh_sentences(example: Example, states: Tensor, spans: Tensor | None) -> Tensor:
+def weigh_sentences(windows: Sequence[Window], story: Analysis, states: Tensor, spans: Tensor | None) -> Tensor:
     """(options, sentences), with one row for an open question. Each row sums to 1.
 
     A sentence weighs more the more the span head points into it, and the more its pieces are like those of the question
     and the option. states: (windows, pieces, width); spans: (windows, 2, pieces).
     """
     rows = []
-    for row, window in enumerate(example.windows):
-        in_sentence = overlap(window, [example.analyses[STORY].sentences])
+    for row, window in enumerate(windows):
+        in_sentence = overlap(window, [story.sentences])
         parts = [QUESTION, *(part for part in window.parts.unique().tolist() if part >= FIRST_OPTION)]
         question, *options = _likeness(window, states[row], in_sentence, parts)
         weights = (question + torch.stack(options) if options else question[None]) / TEMPERATURE
@@ -37,14 +37,14 @@ def weigh_sentences(example: Example, states: Tensor, spans: Tensor | None) -> T
 
 
 def choose_evidence(
-    weighed: Iterable[tuple[Sequence[Span], Tensor]], first: Span | None = None
+    weighed: Iterable[tuple[Sequence[Span], Tensor]], support: Sequence[Span] = ()
 ) -> tuple[Evidence, ...]:
-    """The heaviest sentences of some passages. Those that hold the span `first` lead, and share the best score."""
+    """The heaviest sentences of some passages. Those that hold the support lead, and share the best score."""
     totals: Counter[Span] = Counter()
     for sentences, weights in weighed:
         totals.update(dict(zip(sentences, weights.tolist(), strict=True)))
     best = max(totals.values())
-    holding = [each for each in totals if first and each.start < first.end and first.start < each.end]
+    holding = [each for each in totals if any(each.start < span.end and span.start < each.end for span in support)]
     others = [(each, score) for each, score in totals.most_common(MAX_SENTENCES) if each not in holding]
     ranked = [(each, best) for each in holding] + [pair for pair in others if pair[1] >= RUNNER_UP_SHARE * best]
     return tuple(Evidence(each.start, each.end, score) for each, score in ranked[:MAX_SENTENCES])

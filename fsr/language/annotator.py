@@ -1,9 +1,9 @@
 """From text to words, trees and frames."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import torch
@@ -13,12 +13,12 @@ from fsr.language.frame_parser.inputs import MAX_WORDS
 from fsr.language.frame_parser.parser import FrameParser
 from fsr.language.frame_parser.targets import Target
 from fsr.language.joining import join_analyses
+from fsr.language.sentences import find_sentence_starts
 from fsr.language.syntax import parse_syntax
 from fsr.nn.devices import default_device
 from fsr.types import Analysis, Frame, Span, Word
 
-# Up to 2,000 characters, which end with a whole word if they hold one.
-_CHUNK = re.compile(r"\S(?:.{0,1999}(?!\S)|.{0,1999})", re.DOTALL)
+CHUNK_CHARACTERS = 2_000
 
 
 class Annotator:
@@ -32,14 +32,10 @@ class Annotator:
 
     def annotate_in_chunks(self, text: str, pause: Callable[[], None] = lambda: None) -> Analysis:
         """Annotate a text of any length, a few sentences at a time, and call `pause` after each such chunk."""
-        parts, start, end = [], 0, len(text.rstrip())
-        while chunk := _CHUNK.search(text, start, end):
-            [(words, sentences)] = parse_syntax([chunk.group()])
-            start = chunk.end()
-            if start < end and len(sentences) > 1:  # the last sentence may be cut, so it opens the next chunk
-                sentences, cut = sentences[:-1], sentences[-1].start
-                words, start = tuple(word for word in words if word.start < cut), chunk.start() + cut
-            parts.append((chunk.start(), Analysis(words, sentences, self.find_frames([(words, sentences)])[0])))
+        starts = [min(own) for _, own in groupby(find_sentence_starts(text), key=lambda at: at // CHUNK_CHARACTERS)]
+        parts = []
+        for start, end in pairwise([0, *starts[1:], len(text)]):
+            parts.append((start, self.annotate([text[start:end]])[0]))
             pause()
         return join_analyses(parts)
 

@@ -94,12 +94,16 @@ def _from_layout(text: str) -> Iterator[int]:
 
 
 def _is_verse(lines: Sequence[str]) -> bool:
-    """Short lines that all start with a capital, or that mostly end where the next word would still have fitted."""
+    """Short lines. Where one runs on in lower case, it has mostly ended though the next word would have fitted."""
     width = max(map(len, lines), default=0)
     if len(lines) < SHORTEST_STANZA or width > LONGEST_VERSE:
         return False
-    early = sum(len(line) + len(following.split()[0]) + 3 < width for line, following in pairwise(lines))
-    return not any(line[0].islower() for line in lines) or 2 * early >= len(lines) - 1
+    ends_early = [
+        len(line) + len(following.split()[0]) + 3 < width
+        for line, following in pairwise(lines)
+        if following[0].islower()
+    ]
+    return 2 * sum(ends_early) >= len(ends_early)
 
 
 def _cut_short(words: Sequence[re.Match[str]], start: int, end: int) -> Iterator[int]:

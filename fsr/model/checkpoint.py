@@ -10,7 +10,7 @@ from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
 from fsr.model.config import ModelConfig
 from fsr.model.migrations import migrate
-from fsr.model.networks import Network, build_network
+from fsr.model.networks import Network
 from fsr.nn.encoders import load_encoder
 from fsr.nn.settings import Settings
 from fsr.nn.storage import find_folder, own_tensors, read_folder, write_folder
@@ -44,7 +44,7 @@ def save_checkpoint(network: Network, folder: Path) -> None:
 def load_checkpoint(folder: Path, device: torch.device, precision: str | None = None) -> Network:
     config, weights = read_folder(folder, CheckpointConfig)
     precision = "float32" if config.model.adapter_rank else precision  # adapters add to the weights as they are
-    network = build_network(config.model, load_encoder(config.model.encoder, device, precision), load_lexicon())
+    network = Network(config.model, load_encoder(config.model.encoder, device, precision), load_lexicon())
     weights.tensors = migrate(weights.tensors, weights.version, network)
     weights.load_into(network)
     if (config.lexicon, config.frame_parser) != (network.lexicon.fingerprint, parser_fingerprint()):

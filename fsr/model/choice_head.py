@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from fsr.model.batch import Layout
-from fsr.model.syntax_attention import NEAR_ZERO
+from fsr.model.states import States
 from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, TEMPLATE
 
 
@@ -15,11 +15,14 @@ class Pooled(NamedTuple):
     context: Tensor  # (questions, 2 * width): the mean states of the question and of the template's pieces
 
 
-def pool(states: Tensor, layout: Layout) -> Pooled:
+def pool(states: States, layout: Layout) -> Pooled:
     questions, options = layout.is_option.shape
-    wanted = torch.tensor([QUESTION, TEMPLATE, *range(FIRST_OPTION, FIRST_OPTION + options)], device=states.device)
-    in_part = (layout.pieces.parts[:, None, :] == wanted[:, None]).to(states.dtype)
-    by_window = torch.cat([(in_part @ states).float(), in_part.sum(dim=-1, keepdim=True).float()], dim=-1)
+    wanted = torch.tensor(
+        [QUESTION, TEMPLATE, *range(FIRST_OPTION, FIRST_OPTION + options)], device=layout.is_option.device
+    )
+    in_part = layout.pieces.parts[:, None, :] == wanted[:, None]
+    summed = states.pool(in_part.to(states.encoded.dtype))
+    by_window = torch.cat([summed.float(), in_part.sum(dim=-1, keepdim=True).float()], dim=-1)
     sums = by_window.new_zeros(questions, *by_window.shape[1:]).index_add(0, layout.question_of_window, by_window)
     means = sums[..., :-1] / sums[..., -1:].clamp(min=1)
     return Pooled(means[:, 2:], means[:, :2].flatten(1))
@@ -36,13 +39,13 @@ class ChoiceHead(nn.Module):
         self.score = nn.Linear(encoder_width, 1, bias=False)
         self.query = nn.Linear(encoder_width, width, bias=False)
         self.key = nn.Linear(encoder_width, width, bias=False)
-        nn.init.normal_(self.query.weight, std=NEAR_ZERO)
+        nn.init.normal_(self.query.weight, std=1e-3)  # so that training starts from the linear score
 
-    def forward(self, states: Tensor, pooled: Pooled, layout: Layout) -> Tensor:
+    def forward(self, states: States, pooled: Pooled, layout: Layout) -> Tensor:
         """(questions, options), minus infinity where a question has no such option."""
         parts, options = layout.pieces.parts, pooled.options[layout.question_of_window]
         # query . key(state) = (query K) . state, which spares projecting every piece.
-        matches = self.query(options) @ self.key.weight @ states.mT / self.key.out_features**0.5
+        matches = states.project(self.query(options) @ self.key.weight).mT / self.key.out_features**0.5
         is_context = (parts == STORY) | (parts == QUESTION)
         match = matches.float().masked_fill(~is_context[:, None], -torch.inf).logsumexp(dim=-1)
         own_parts = FIRST_OPTION + torch.arange(options.shape[1], device=parts.device)

@@ -10,15 +10,17 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag, gelu, normalize
 
 from fsr.language.lexicon import Lexicon
+from fsr.model.alignment import ROLE_MATCHES, covers
 from fsr.model.batch import Batch
 from fsr.model.config import ModelConfig
 from fsr.model.frame_equations import attend_to_lexical_units, attend_to_related_frames, average_lexical_units
+from fsr.model.span_head import Candidates
 from fsr.nn.encoders import Encoder
-from fsr.nn.padding import NONE, pad_indices
+from fsr.nn.padding import NONE, mean_where, pad_indices, take
 
 # Units all have this length, so that their products, at most 9, make a softmax that is neither flat nor one-hot.
 UNIT_LENGTH = 3.0
-INITIAL_GATE = 0.1
+INITIAL_GATE = 0.5
 
 
 class Represented(NamedTuple):
@@ -28,8 +30,17 @@ class Represented(NamedTuple):
     frame_weights: Tensor | None  # FRA's, (targets, frames)
 
 
+class Framed(NamedTuple):
+    pieces: Tensor  # (windows, pieces, width), which `gate * widen` adds to the states; zero outside targets and roles
+    spans: Tensor  # (windows, spans, width)
+    represented: Represented
+
+
 class FrameBranch(nn.Module):
-    """Units and roles are projected from the encoder's embeddings of their names, so a checkpoint stores no lexicon."""
+    """Frames and roles as vectors. A target's vector joins its lemma with its state, so it depends on the sentence.
+
+    Units and roles are projected from the encoder's embeddings of their names, so a checkpoint stores no lexicon.
+    """
 
     unit_pieces: Tensor
     role_pieces: Tensor
@@ -42,11 +53,16 @@ class FrameBranch(nn.Module):
         super().__init__()
         self.representation = config.frames
         self.listed_units = lexicon.listed_units
+        has_context = config.architecture == "ssag-net" and config.frames != "lua"
         self.project = nn.Linear(encoder.width, config.width, bias=False)
+        self.context = nn.Linear(encoder.width, config.width, bias=False) if has_context else None
         self.from_frame = nn.Sequential(nn.LayerNorm(config.width), nn.Linear(config.width, config.width))
-        self.dropout = nn.Dropout(config.dropout)
+        self.match = nn.Embedding(ROLE_MATCHES, config.width)
+        self.boundaries = nn.Linear(3 * config.width + 3, config.width, bias=False) if config.open_questions else None
+        self.dropout = nn.Dropout1d(config.dropout)
         self.widen = nn.Linear(config.width, encoder.width, bias=False)
         self.gate = nn.Parameter(torch.tensor(INITIAL_GATE))
+        nn.init.normal_(self.match.weight, std=0.5)
 
         self._tokenizer, self._units = encoder.tokenizer, lexicon.units
         is_related = torch.zeros(len(lexicon.frames), len(lexicon.frames), dtype=torch.bool)
@@ -67,31 +83,42 @@ class FrameBranch(nn.Module):
         self.settled_units = None
         return super().train(mode)
 
-    def forward(self, batch: Batch, embeddings: nn.Embedding) -> tuple[Tensor, Represented]:
-        """gate * frames, (windows, pieces, encoder width), zero where no target or role covers a piece.
+    def forward(self, batch: Batch, embeddings: nn.Embedding, states: Tensor | None) -> Framed:
+        """`states` are the encoder's, or None where the frames come before it, as in FSR.
 
         Each span's vector joins its frame with its role, and a piece takes the mean over the spans that it is in.
         """
-        targets, target_of_span = batch.span_units.clamp(min=0).unique(return_inverse=True)
-        roles, role_of_span = batch.span_roles.clamp(min=0).unique(return_inverse=True)
-        represented = self.represent(targets, embeddings)
-        frames = self.from_frame(represented.vectors)
+        units, spans = batch.targets.unit, batch.spans
+        is_target = units != NONE
+        if states is None:  # a unit then has one vector, however often it occurs
+            distinct, rows = units[is_target].unique(return_inverse=True)
+            represented = self.represent(distinct, embeddings, None)
+            vectors = embedding(rows, represented.vectors)
+        else:
+            represented = self.represent(units[is_target], embeddings, take(states, batch.targets.piece)[is_target])
+            vectors = represented.vectors
+        frames = self.from_frame(vectors)
+        frames = frames.new_zeros(*units.shape, frames.shape[-1]).index_put((is_target,), frames)
+        roles, role_of_span = spans.role.clamp(min=0).unique(return_inverse=True)
         role_vectors = UNIT_LENGTH * self._embed(self.role_pieces[roles], embeddings)
-        spans = gelu(embedding(target_of_span, frames) + embedding(role_of_span, role_vectors))
-        shares = normalize(batch.in_span.to(spans.dtype), p=1, dim=-1)
-        return self.widen(self.gate * (shares @ self.dropout(spans))), represented
+        labels = embedding(role_of_span, role_vectors) + self.match(spans.match.clamp(min=0))
+        by_span = self.dropout(gelu(take(frames, spans.target) + labels.to(frames.dtype)).mT).mT
+        return Framed(mean_where(covers(spans, batch.pieces.ids.shape[1]), by_span), by_span, represented)
 
-    def represent(self, targets: Tensor, embeddings: nn.Embedding) -> Represented:
-        """The frame vector for each of `targets`, which index the lexicon's units."""
-        units = self._listed_units(embeddings)
+    def represent(self, targets: Tensor, embeddings: nn.Embedding, states: Tensor | None) -> Represented:
+        """The frame vector for each of `targets`, which index the lexicon's units. states: (targets, encoder width)."""
         frames = self.frame_of_unit[targets]
         members = self.units_of_frame[frames]
-        own_units = embedding(members.clamp(min=0), units)
+        units, rows = self._embed_units(embeddings, members)
         if self.representation == "lua":
-            return Represented(targets, average_lexical_units(own_units, members != NONE), None, None)
-        target = self._embed(self._spell([self._units[index].lemma for index in targets.tolist()]), embeddings)
-        is_other_unit = (members != NONE) & (members != targets[:, None])
-        vectors, unit_weights = attend_to_lexical_units(target, own_units, is_other_unit)
+            return Represented(targets, average_lexical_units(units, rows), None, None)
+        distinct, places = targets.unique(return_inverse=True)
+        lemmas = [self._units[index].lemma for index in distinct.tolist()]
+        target = embedding(places, self._embed(self._spell(lemmas), embeddings))
+        if states is not None and self.context is not None:
+            target = UNIT_LENGTH * normalize(target + self.context(states))
+        others = rows.masked_fill(members == targets[:, None], NONE)
+        vectors, unit_weights = attend_to_lexical_units(target, units, others)
         if self.representation == "tlua":
             return Represented(targets, vectors, unit_weights, None)
         vectors, frame_weights = attend_to_related_frames(
@@ -99,14 +126,31 @@ class FrameBranch(nn.Module):
         )
         return Represented(targets, vectors, unit_weights, frame_weights)
 
-    def _listed_units(self, embeddings: nn.Embedding) -> Tensor:
-        """Outside training they cannot change, so they are computed once."""
-        if self.settled_units is not None:
-            return self.settled_units
-        units = self._embed(self.unit_pieces, embeddings)
+    def describe(self, candidates: Candidates, batch: Batch, by_span: Tensor) -> Tensor:
+        """(windows, candidates, width): the roles that a span fills, and those that only start or end with it."""
+        assert self.boundaries is not None
+        words, spans = batch.words, batch.spans
+        is_role = (spans.role > 0)[:, None]  # neither padding nor a target
+        starts = is_role & (words.first_piece.gather(1, candidates.first)[..., None] == spans.first_piece[:, None])
+        ends = is_role & (words.last_piece.gather(1, candidates.last)[..., None] == spans.last_piece[:, None])
+        kinds = [starts & ends, starts & ~ends, ends & ~starts]
+        found = torch.stack([kind.any(dim=-1) for kind in kinds], dim=-1).to(by_span.dtype)
+        return self.boundaries(torch.cat([*(mean_where(kind, by_span) for kind in kinds), found], dim=-1))
+
+    def _embed_units(self, embeddings: nn.Embedding, members: Tensor) -> tuple[Tensor, Tensor]:
+        """The vectors of listed units, and `members` as indices into them.
+
+        A training step embeds only those that it needs. Outside training they cannot change, so all are kept.
+        """
         if not self.training and not torch.is_grad_enabled():
-            self.settled_units = units
-        return units
+            if self.settled_units is None:
+                self.settled_units = self._embed(self.unit_pieces, embeddings)
+            return self.settled_units, members
+        if self.representation == "fra":
+            return self._embed(self.unit_pieces, embeddings), members
+        is_needed = members.new_zeros(self.listed_units, dtype=torch.bool).index_fill(0, members[members != NONE], True)
+        rows = torch.where(members == NONE, NONE, is_needed.cumsum(dim=0)[members] - 1)
+        return self._embed(self.unit_pieces[is_needed], embeddings), rows
 
     def _spell(self, names: Sequence[str]) -> Tensor:
         return pad_indices(self._tokenizer.spell(names)).to(self.gate.device)

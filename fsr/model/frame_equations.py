@@ -2,23 +2,29 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from fsr.nn.padding import NONE
 
 
-def average_lexical_units(units: Tensor, is_unit: Tensor) -> Tensor:
+def average_lexical_units(units: Tensor, members: Tensor) -> Tensor:
     """LUA (Eq. 1): the mean of the frame's units.
 
-    units: (targets, max_units, width); is_unit: (targets, max_units).
+    units: (units, width); members: (targets, max_units), which index `units` or are NONE.
     """
-    return (units * is_unit[..., None]).sum(dim=1) / is_unit.sum(dim=1, keepdim=True).clamp(min=1)
+    is_member = members != NONE
+    return _weighted_sum(units, members, is_member / is_member.sum(dim=1, keepdim=True).clamp(min=1))
 
 
-def attend_to_lexical_units(target: Tensor, units: Tensor, is_other_unit: Tensor) -> tuple[Tensor, Tensor]:
+def attend_to_lexical_units(target: Tensor, units: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
     """TLUA (Eq. 2-3): the target plus the frame's other units, weighted by likeness to it. Also the weights.
 
-    target: (targets, width); units: (targets, max_units, width); is_other_unit: (targets, max_units).
+    target: (targets, width); units: (units, width); others: (targets, max_units), which index `units` or are NONE.
     """
-    weights = masked_softmax(torch.einsum("tw,tuw->tu", target, units), is_other_unit)
-    return target + torch.einsum("tu,tuw->tw", weights, units), weights
+    is_other = others != NONE
+    products = target.index_select(0, is_other.nonzero()[:, 0]) * units.index_select(0, others[is_other])
+    weights = masked_softmax(target.new_zeros(others.shape).masked_scatter(is_other, products.sum(dim=1)), is_other)
+    return target + _weighted_sum(units, others, weights), weights
 
 
 def attend_to_related_frames(
@@ -51,3 +57,11 @@ def attend_to_related_frames(
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """A softmax over the last axis where `mask` holds; all zero for a row where it never does."""
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(dim=-1) * mask
+
+
+def _weighted_sum(units: Tensor, members: Tensor, weights: Tensor) -> Tensor:
+    """Most frames have a few units and one has 182, so the padding is skipped."""
+    is_member = members != NONE
+    sizes = is_member.sum(dim=1)
+    offsets = sizes.cumsum(dim=0) - sizes
+    return embedding_bag(members[is_member], units, offsets, mode="sum", per_sample_weights=weights[is_member])

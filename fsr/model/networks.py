@@ -1,6 +1,5 @@
 """The two papers' models, which differ in where the frames join and in the syntax layer."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -13,10 +12,11 @@ from fsr.model.batch import Batch
 from fsr.model.calibration import Calibration
 from fsr.model.choice_head import ChoiceHead, pool, truth_features
 from fsr.model.config import ModelConfig
-from fsr.model.frame_branch import FrameBranch, Represented
+from fsr.model.frame_branch import FrameBranch, Framed, Represented
 from fsr.model.packing import PACKERS
-from fsr.model.span_head import SpanHead
-from fsr.model.syntax_attention import SyntaxAttention
+from fsr.model.span_head import Candidates, SpanHead, SpanScores
+from fsr.model.states import States
+from fsr.model.syntax_branch import SyntaxBranch
 from fsr.model.verdict_head import VerdictHead
 from fsr.nn.adapter import add_adapters
 from fsr.nn.encoders import Encoder, T5Encoder
@@ -24,30 +24,36 @@ from fsr.nn.encoders import Encoder, T5Encoder
 Branch = Literal["syntax", "frames"]
 
 
-class Output(NamedTuple):
-    """A head that the network lacks gives None."""
+class BatchScores(NamedTuple):
+    """What the heads give for a batch. A head that the network lacks gives None."""
 
-    scores: Tensor  # (questions, options)
-    truths: Tensor | None  # (questions, options)
-    spans: Tensor | None  # (windows, 2, pieces)
+    options: Tensor  # (questions, options): against each other
+    truths: Tensor | None  # (questions, options): each on its own
+    spans: SpanScores | None
     verdicts: Tensor | None  # (questions, 3)
-    states: Tensor  # (windows, pieces, encoder width): what the heads read
+    states: States  # what the heads read
     frames: Represented | None
 
-    def of_question(self, index: int, batch: Batch) -> "Output":
+    def of_question(self, index: int, batch: Batch) -> "BatchScores":
         """As if the batch had held only that question."""
         own, rows = slice(index, index + 1), batch.question_of_window == index
-        return Output(
-            self.scores[own],
+        return BatchScores(
+            self.options[own],
             None if self.truths is None else self.truths[own],
-            None if self.spans is None else self.spans[rows],
+            None if self.spans is None else SpanScores(*(each[rows] for each in self.spans)),
             None if self.verdicts is None else self.verdicts[own],
-            self.states[rows],
+            States(self.states.encoded[rows]),
             self.frames,
         )
 
 
-class Network(nn.Module, ABC):
+class Network(nn.Module):
+    """An encoder, the syntax and frame branches, and the heads that score options, spans and the verdict.
+
+    SSAG-Net's heads read alpha * H + (1 - alpha) * (H + syntax) + gate * frames, where H is the encoder's states.
+    In FSR the frames join the embeddings instead, and the encoder reads the sum.
+    """
+
     state_mean: Tensor
     state_scale: Tensor
 
@@ -63,6 +69,15 @@ class Network(nn.Module, ABC):
         max_pieces = min(config.max_pieces, encoder.max_pieces)
         self.packer = PACKERS[config.packer](encoder.tokenizer, max_pieces=max_pieces, template=config.template)
         self.frames = FrameBranch(config, encoder, lexicon) if config.frames else None
+        self.syntax = None
+        if config.syntax:
+            self.syntax = SyntaxBranch(
+                encoder_width=encoder.width,
+                width=config.width,
+                heads=config.heads,
+                dropout=config.dropout,
+                describes_spans=config.open_questions,
+            )
         self.head = ChoiceHead(encoder_width=encoder.width, width=config.width)
         self.truth = nn.Linear(4 * encoder.width, 1) if config.judges_options else None
         self.verdict = VerdictHead(encoder_width=encoder.width) if config.open_questions else None
@@ -76,34 +91,33 @@ class Network(nn.Module, ABC):
         self.register_buffer("state_mean", torch.zeros(encoder.width))
         self.register_buffer("state_scale", torch.ones(encoder.width))
 
-    def forward(self, batch: Batch) -> Output:
+    def forward(self, batch: Batch) -> BatchScores:
         return self.compare(batch, [None])[0]
 
-    def compare(self, batch: Batch, switched_off: Sequence[Branch | None]) -> list[Output]:
-        """An output with each of those branches off, or with None the whole network's. They share the frames' work."""
-        frames = represented = None
+    def compare(self, batch: Batch, switched_off: Sequence[Branch | None]) -> list[BatchScores]:
+        """The scores with each of those branches off, or for None with all on. They share the branches' work."""
+        embeddings = self.encoder.embeddings
+        if self.config.architecture == "fsr":
+            framed = None if self.frames is None else self.frames(batch, embeddings, None)
+            kept = [None if branch == "frames" else framed for branch in switched_off]
+            return [self._score(batch, States(self._encode(batch, each)), each, False) for each in kept]
+
+        encoded, added = self._encode(batch, None), {}
+        if self.syntax is not None:
+            added["syntax"] = self.syntax(encoded, batch), (1 - self.config.alpha) * self.syntax.widen.weight
+        framed = None
         if self.frames is not None:
-            frames, represented = self.frames(batch, self.encoder.embeddings)
+            framed = self.frames(batch, embeddings, encoded)
+            added["frames"] = framed.pieces, self.frames.gate * self.frames.widen.weight
         return [
-            self._apply_heads(
+            self._score(
                 batch,
-                self.aggregate(batch, None if branch == "frames" else frames, with_syntax=branch != "syntax"),
-                represented,
+                States(encoded, [each for name, each in added.items() if name != branch]),
+                None if branch == "frames" else framed,
+                branch != "syntax",
             )
             for branch in switched_off
         ]
-
-    def _apply_heads(self, batch: Batch, states: Tensor, represented: Represented | None) -> Output:
-        pooled = pool(states, batch)
-        truths = None if self.truth is None else self.truth(truth_features(pooled, batch.is_option))[..., 0]
-        return Output(
-            scores=self.head(states, pooled, batch),
-            truths=truths,
-            spans=None if self.span is None else self.span(states, batch.pieces.parts),
-            verdicts=None if self.verdict is None else self.verdict(states, pooled.context, batch),
-            states=states,
-            frames=represented,
-        )
 
     @property
     def branches(self) -> list[Branch]:
@@ -114,38 +128,30 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return self.state_mean.device
 
-    def standardise(self, states: Tensor) -> Tensor:
-        return torch.addcdiv(-self.state_mean / self.state_scale, states, self.state_scale)
+    def _encode(self, batch: Batch, framed: Framed | None) -> Tensor:
+        """The standardised states. In mixed precision they are cast once, and not by each product that reads them."""
+        added = None if self.frames is None or framed is None else self.frames.widen(self.frames.gate * framed.pieces)
+        states = self.encoder.read(batch.pieces, added) if batch.states is None else batch.states
+        kind = self.device.type
+        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float32
+        shift, scale = (-self.state_mean / self.state_scale).to(dtype), self.state_scale.reciprocal().to(dtype)
+        return torch.addcmul(shift, states.to(dtype), scale)
 
-    @abstractmethod
-    def aggregate(self, batch: Batch, frames: Tensor | None, *, with_syntax: bool) -> Tensor:
-        """(windows, pieces, encoder width)."""
+    def _score(self, batch: Batch, states: States, framed: Framed | None, with_syntax: bool) -> BatchScores:
+        def describe(candidates: Candidates) -> Tensor | int:
+            views = []
+            if self.syntax is not None and with_syntax:
+                views.append(self.syntax.describe(candidates, batch.words))
+            if self.frames is not None and framed is not None:
+                views.append(self.frames.describe(candidates, batch, framed.spans))
+            return sum(views)
 
-
-class SSAGNet(Network):
-    """alpha * H + (1 - alpha) * syntax + gate * frames, on the encoder's states H."""
-
-    def __init__(self, config: ModelConfig, encoder: Encoder, lexicon: Lexicon) -> None:
-        super().__init__(config, encoder, lexicon)
-        self.syntax = (
-            SyntaxAttention(encoder_width=encoder.width, width=config.width, heads=config.heads, dropout=config.dropout)
-            if config.syntax
-            else None
+        pooled = pool(states, batch)
+        return BatchScores(
+            options=self.head(states, pooled, batch),
+            truths=None if self.truth is None else self.truth(truth_features(pooled, batch.is_option))[..., 0],
+            spans=None if self.span is None else self.span(states, batch, describe),
+            verdicts=None if self.verdict is None else self.verdict(states, pooled.context, batch),
+            states=states,
+            frames=None if framed is None else framed.represented,
         )
-
-    def aggregate(self, batch: Batch, frames: Tensor | None, *, with_syntax: bool) -> Tensor:
-        states = self.standardise(self.encoder.read(batch.pieces) if batch.states is None else batch.states)
-        if self.syntax is not None and with_syntax:
-            states = torch.lerp(self.syntax(states, batch.ancestor_mask), states, self.config.alpha)
-        return states if frames is None else states + frames
-
-
-class FSR(Network):
-    """The frames join the embeddings, and the encoder reads the sum."""
-
-    def aggregate(self, batch: Batch, frames: Tensor | None, *, with_syntax: bool) -> Tensor:
-        return self.standardise(self.encoder.read(batch.pieces, frames))
-
-
-def build_network(config: ModelConfig, encoder: Encoder, lexicon: Lexicon) -> Network:
-    return (SSAGNet if config.architecture == "ssag-net" else FSR)(config, encoder, lexicon)

@@ -1,26 +1,113 @@
-"""Where an open question's answer starts and ends (SSAG-Net Eq. 4-5)."""
+"""Where an answer starts and ends (SSAG-Net Eq. 4), and a second score of the likeliest spans as wholes."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
 from torch import Tensor, nn
+from torch.nn.functional import gelu, one_hot, pad
 
+from fsr.model.alignment import ECHOES, Words, covers
+from fsr.model.batch import Batch
+from fsr.model.states import States
+from fsr.nn.padding import take
 from fsr.nn.pieces import STORY
 
 IMPOSSIBLE = -1e4
+MAX_WORDS = 50  # room for the whole clause that answers a "why"
+CANDIDATES = 32
+_LENGTHS = (1, 2, 3, 4, 6, 9, 13, 19, 28)  # the upper ends of the classes of length, in words
+_MAX_COUNT = 3
+
+
+class Candidates(NamedTuple):
+    """The spans that the branches describe."""
+
+    first: Tensor  # (windows, candidates): a word, like `last`
+    last: Tensor
+    inside: Tensor  # (windows, candidates, words)
+    words: Tensor  # (windows, words, width): the head's own vector for each word
+
+
+class SpanScores(NamedTuple):
+    """All scores are log probabilities."""
+
+    pieces: Tensor  # (windows, 2, pieces): of each piece as the start, and as the end
+    words: Tensor  # (windows, 2, words): the same for words
+    first: Tensor  # (windows, candidates): a word, like `last`
+    last: Tensor
+    candidates: Tensor  # (windows, candidates): among themselves
+
+    def probabilities(self, window: int, words: int) -> Tensor:
+        """(first word, length - 1), over the story's `words`. The candidates share out their total anew."""
+        table = _join(self.words[window].double()).exp()
+        places = self.first[window], self.last[window] - self.first[window]
+        table[places] = table[places].sum() * self.candidates[window].double().exp()
+        return table[:words]
 
 
 class SpanHead(nn.Module):
-    """The paper's linear score of each piece, plus a small convolution that looks at its neighbours."""
+    """The paper's linear score of each piece, plus a small convolution that looks at its neighbours.
+
+    Starts and ends that are scored apart can come from two mentions, so the best pairs are then scored together.
+    """
 
     def __init__(self, *, encoder_width: int, width: int, dropout: float) -> None:
         super().__init__()
         self.linear = nn.Linear(encoder_width, 2, bias=False)
-        self.narrow = nn.Sequential(nn.Linear(encoder_width, width), nn.GELU(), nn.Dropout(dropout))
-        self.mix = nn.Sequential(nn.Conv1d(width, width, 3, padding=1), nn.GELU(), nn.Dropout(dropout))
+        self.narrow = nn.Linear(encoder_width, width)
+        self.echo = nn.Linear(ECHOES, width, bias=False)
+        self.mix = nn.Conv1d(width, width, 3, padding=1)
         self.score = nn.Conv1d(width, 2, 3, padding=1, bias=False)
+        self.dropout = nn.Dropout1d(dropout)
+        self.ends = nn.Linear(2 * width, width)
+        self.shape = nn.Embedding(len(_LENGTHS) + 1 + 2 * (_MAX_COUNT + 1), width)
+        self.rerank = nn.Linear(width, 1, bias=False)
         nn.init.zeros_(self.linear.weight)
+        nn.init.normal_(self.shape.weight, std=0.1)
 
-    def forward(self, states: Tensor, parts: Tensor) -> Tensor:
-        """(windows, 2, pieces): the log probability of each story piece as the start, and as the end."""
-        in_story = (parts == STORY)[:, None, :]
-        hidden = self.mix(self.narrow(states).mT * in_story) * in_story
-        scores: Tensor = self.linear(states).mT + self.score(hidden)
-        return scores.float().masked_fill(~in_story, IMPOSSIBLE).log_softmax(dim=-1)
+    def forward(self, states: States, batch: Batch, describe: Callable[[Candidates], Tensor | int]) -> SpanScores:
+        """`describe` gives the branches' view of the candidates."""
+        words, in_story = batch.words, (batch.pieces.parts == STORY)[:, None, :]
+        projected = states.project(torch.cat([self.linear.weight, self.narrow.weight]))
+        echo = words.echo.gather(1, batch.word_of_piece.clamp(min=0))
+        added = self.echo(one_hot(echo, ECHOES).float()) + self.narrow.bias.to(projected.dtype)
+        narrowed = self.dropout(gelu(projected[..., 2:] + added).mT) * in_story
+        hidden = self.dropout(gelu(self.mix(narrowed))) * in_story
+        pieces = (projected[..., :2].mT + self.score(hidden)).float().masked_fill(~in_story, IMPOSSIBLE).log_softmax(-1)
+
+        by_word = _to_words(pieces, words)
+        scores, places = _join(by_word).flatten(1).topk(CANDIDATES)
+        first = places // MAX_WORDS
+        last = (first + places % MAX_WORDS).clamp(max=by_word.shape[-1] - 1)
+        indices = torch.arange(by_word.shape[-1], device=first.device)
+        inside = (first[..., None] <= indices) & (indices <= last[..., None])
+        by_piece = (narrowed + hidden).mT
+        candidates = Candidates(
+            first, last, inside, take(by_piece, words.first_piece) + take(by_piece, words.last_piece)
+        )
+        whole = self.rerank(gelu(self._describe(candidates, words) + describe(candidates)))[..., 0]
+        return SpanScores(pieces, by_word, first, first + places % MAX_WORDS, (scores + whole).log_softmax(dim=-1))
+
+    def _describe(self, candidates: Candidates, words: Words) -> Tensor:
+        """A span's first and last word, its length, the sentence ends in it, and its words from the question."""
+        first, last, inside, vectors = candidates
+        length = torch.bucketize(last - first + 1, first.new_tensor(_LENGTHS))
+        sentences = (words.sentence.gather(1, last) - words.sentence.gather(1, first)).clamp(0, _MAX_COUNT)
+        echoes = (inside & ((words.echo % 2 == 1) & (words.counts == 1))[:, None]).sum(dim=-1).clamp(max=_MAX_COUNT)
+        shapes = torch.stack([sentences, _MAX_COUNT + 1 + echoes, 2 * (_MAX_COUNT + 1) + length])
+        return self.ends(torch.cat([take(vectors, first), take(vectors, last)], dim=-1)) + self.shape(shapes).sum(dim=0)
+
+
+def _to_words(pieces: Tensor, words: Words) -> Tensor:
+    """(windows, 2, words), from log probabilities of pieces. A piece that two words share is split between them."""
+    in_word = covers(words, pieces.shape[-1]).float()
+    with torch.autocast(pieces.device.type, enabled=False):
+        summed = pieces.exp() / in_word.sum(dim=-1).clamp(min=1)[:, None] @ in_word
+    return summed.clamp(min=1e-30).log().masked_fill((words.part != STORY)[:, None], IMPOSSIBLE)
+
+
+def _join(by_word: Tensor) -> Tensor:
+    """(..., first word, length - 1): each span's log probability. by_word: (..., 2, words)."""
+    starts, ends = by_word.unbind(dim=-2)
+    return starts[..., None] + pad(ends, (0, MAX_WORDS - 1), value=IMPOSSIBLE).unfold(-1, MAX_WORDS, 1)

@@ -6,37 +6,29 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fsr.answering import spans
-from fsr.answering.findings import PassageScores
 from fsr.answering.open_questions import choose_span
+from fsr.answering.passage_scores import PassageScores
 from fsr.answering.passages import Passages, merge
 from fsr.english import implied_options
 from fsr.language.answer_match import match_answer
 from fsr.language.options import read_options
 from fsr.model.calibration import Calibration
-from fsr.nn.pieces import STORY, Window
 from fsr.types import Question, Span
 from fsr.worksheets.marking import Mark, Score
 
 
-@given(sizes=st.lists(st.integers(1, 3), min_size=1, max_size=60), seed=st.integers(0, 999))
-def test_the_span_decoder_agrees_with_brute_force(sizes, seed):
-    """Word k has sizes[k] pieces, of one character each."""
-    places = torch.arange(sum(sizes))
-    window = Window(places, torch.full_like(places, STORY), places, places, places + 1)
-    words = [Span(sum(sizes[:index]), sum(sizes[: index + 1])) for index in range(len(sizes))]
-    scores = (3 * torch.randn(2, len(places), generator=torch.Generator().manual_seed(seed))).log_softmax(dim=-1)
-    starts, ends = ([float(row[word.start : word.end].double().exp().sum()) for word in words] for row in scores)
-    left = {
-        Span(words[first].start, words[last].end): starts[first] * ends[last]
-        for first in range(len(words))
-        for last in range(first, min(first + spans.MAX_WORDS, len(words)))
-    }
+@given(size=st.integers(1, 60), seed=st.integers(0, 999))
+def test_the_span_decoder_agrees_with_brute_force(size, seed):
+    words = [Span(index, index + 1) for index in range(size)]
+    table = torch.rand(size, 20, generator=torch.Generator().manual_seed(seed), dtype=torch.double)
+    table[torch.arange(size)[:, None] + torch.arange(20) >= size] = 0
+    left = {Span(first, first + extra + 1): float(table[first, extra]) for first, extra in table.nonzero().tolist()}
     expected = []
     while left and len(expected) < spans.MAX_SPANS:
         best = max(left, key=left.get)
         overlapping = [span for span in left if span.start < best.end and best.start < span.end]
         expected.append((best, pytest.approx(sum(map(left.pop, overlapping)))))
-    assert spans.decode_spans(window, scores, words) == expected
+    assert spans.decode_spans(table, words) == expected
 
 
 @given(
@@ -53,6 +45,19 @@ def test_passages_fit_and_cover_the_story(reader, parts):
     assert all(passages.text(chunk).strip() for chunk in passages.chunks)
     assert merge(passages.spans) == (Span(0, len(story)),)
     assert max(len(tokenizer.split(passages.text(span))[0]) for span in passages.spans) <= 70
+
+
+def test_a_run_of_emoji_is_cut_though_it_is_one_piece(reader):
+    story = f"Mo fed the duck. It ran. {'🐸' * 20_000}"
+    passages = Passages(story, reader.network.packer)
+    assert max(span.end - span.start for span in passages.spans) < 500
+    assert "duck" in reader.ask(story, "What did Mo feed?").answer
+
+
+def test_passages_are_ranked_on_lemmas(reader):
+    passages = Passages(f"{'The rain fell. ' * 300}Ada bought geese. {'The rain fell. ' * 300}", reader.network.packer)
+    assert "geese" in passages.text(passages.rank(Question("Who would buy a goose?"))[0])
+    assert passages.rank(Question("?")) == passages.spans
 
 
 def test_passages_end_with_sentences(reader):
@@ -118,7 +123,7 @@ def test_squads_measures(answer, accepted, expected):
 )
 def test_a_span_that_repeats_the_question_is_no_answer(question, answer):
     story, stated = SimpleNamespace(sentences=[Span(0, 7)]), torch.tensor([3.0, 0, 0]).double()
-    found = PassageScores([story], None, None, stated, [spans.Candidate(Span(0, 2), 0.99)], torch.ones(1, 1), None)
+    found = PassageScores([story], None, None, stated, [spans.Candidate(Span(0, 2), 0.99)], [], torch.ones(1, 1), None)
     result, _ = choose_span("Mo ran.", Question(question), [found], Calibration().double(), read_whole=True)
     assert (result.answer, result.unsure) == (answer, answer is None)
 

@@ -7,12 +7,12 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import T5EncoderModel
 
-from fsr import CheckpointError, InputError, Reader
+from fsr import CheckpointError, InputError, Question, Reader
 from fsr.language.frame_parser.checkpoint import parser_fingerprint
 from fsr.language.lexicon import load_lexicon
 from fsr.model.checkpoint import save_checkpoint
 from fsr.model.config import ModelConfig
-from fsr.model.networks import build_network
+from fsr.model.networks import Network
 from fsr.nn.encoders import load_encoder
 from fsr.nn.pieces import Pieces
 from fsr.nn.settings import EncoderConfig
@@ -47,7 +47,7 @@ def edit_file(name, change):
         (edit_tensors(lambda tensors: tensors.update(state_mean=torch.zeros(3))), "state_mean has the shape"),
         (edit_tensors(lambda tensors: tensors["state_mean"].add_(1)), "checksum"),
         (edit_file("model.safetensors", lambda content: content[:-100]), "cut short"),
-        (edit_file("config.json", lambda content: content.replace(b'version": 3', b'version": 99')), "newer format 99"),
+        (edit_file("config.json", lambda content: content.replace(b'version": 4', b'version": 99')), "newer format 99"),
         (edit_file("config.json", lambda content: content.replace(b'"alpha"', b'"alfa"')), "alfa"),
         (edit_file("config.json", lambda content: content[:20]), "config.json is missing or damaged"),
         (edit_file("config.json", lambda content: b'{"model_type": "bert"}'), "not an SSAG-Net checkpoint"),
@@ -93,14 +93,25 @@ def test_a_format_2_checkpoint_keeps_its_adapters():
     assert [option.probability for option in result.options] == pytest.approx([0.15108, 0.47497, 0.37395], abs=1e-4)
 
 
+def test_a_format_3_checkpoint_keeps_its_branches_and_spans():
+    """Release 0.3.0 saved this one, with branches strong enough to move its answers, and gave these probabilities."""
+    reader = Reader.from_pretrained(Path(__file__).parent / "format_3", precision="float32")
+    asked = [Question("What did Ada buy?", ["bread", "a hen", "the sky"]), "What did Ada feed?"]
+    chosen, found = reader.ask_many("Ada bought bread and then fed the hen.", asked)
+    assert [option.probability for option in chosen.options] == pytest.approx([0.90312, 0.08118, 0.01570], abs=1e-4)
+    spans = {found.answer: found.confidence} | {each.text: each.probability for each in found.alternatives}
+    assert spans == pytest.approx({"hen": 0.34936, "bread": 0.11422, "Ada": 0.02103}, abs=1e-4)
+
+
 def test_a_format_1_checkpoint_keeps_its_fine_tuned_t5(tiny_t5, tmp_path, monkeypatch):
     """It stored the stack under transformers' names."""
     config = ModelConfig(encoder=EncoderConfig(name=str(tiny_t5), frozen=False), frames=None, width=8)
-    network = build_network(config, load_encoder(config.encoder, torch.device("cpu")), load_lexicon())
+    network = Network(config, load_encoder(config.encoder, torch.device("cpu")), load_lexicon())
     tuned = T5EncoderModel.from_pretrained(tiny_t5).requires_grad_(False)
     for tensor in tuned.parameters():
         tensor.add_(torch.randn_like(tensor) / 10)
-    heads = {name: each for name, each in own_tensors(network).items() if not name.startswith(("encoder", "calib"))}
+    later = ("encoder", "calibration", "syntax.labels", "syntax.from_head", "syntax.own")
+    heads = {name: each for name, each in own_tensors(network).items() if not name.startswith(later)}
     with monkeypatch.context() as earlier:
         earlier.setattr("fsr.nn.storage.FORMAT_VERSION", 1)
         earlier.setattr(

@@ -13,12 +13,12 @@ def weighted_sum(query, vectors):
     return sum((score / sum(scores)).float() * vector for score, vector in zip(scores, vectors, strict=True))
 
 
-def by_loops(representation, target, vectors, lexicon):
+def by_loops(representation, target, context, vectors, lexicon):
     frame = lexicon.units[target].frame
     members = lexicon.units_of_frame[frame]
     if representation == "lua":  # Eq. 1
         return sum(vectors[unit] for unit in members) / len(members)
-    t = vectors[target]
+    t = 3 * (vectors[target] + context) / (vectors[target] + context).norm()
     own = t + weighted_sum(t, [vectors[unit] for unit in members if unit != target])  # Eq. 2-3
     if representation == "tlua":
         return own
@@ -37,7 +37,10 @@ def test_agrees_with_loops(network, representation, monkeypatch):
     unrelated = next(index for index, unit in enumerate(listed) if not lexicon.links[unit.frame])
     targets = [*(lexicon.unit_index[pair] for pair in TARGETS), alone, unrelated]
     vectors = branch._embed(branch._spell([unit.lemma for unit in network.lexicon.units]), embeddings)
-    expected = torch.stack([by_loops(representation, target, vectors, lexicon) for target in targets])
-    torch.testing.assert_close(
-        branch.represent(torch.tensor(targets), embeddings).vectors, expected, atol=1e-4, rtol=1e-4
-    )
+    states = torch.randn(len(targets), network.encoder.width, generator=torch.Generator().manual_seed(0))
+    pairs = zip(targets, branch.context(states), strict=True)
+    expected = torch.stack([by_loops(representation, *pair, vectors, lexicon) for pair in pairs])
+    for is_learning in (False, True):  # training embeds only the units that it needs
+        with torch.set_grad_enabled(is_learning):
+            found = branch.represent(torch.tensor(targets), embeddings, states).vectors
+        torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)

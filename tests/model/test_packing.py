@@ -4,7 +4,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fsr.errors import LimitError
-from fsr.model.batch import ancestor_mask, overlap
+from fsr.model.alignment import overlap
+from fsr.model.batch import Example, collate
 from fsr.nn.pieces import FIRST_OPTION, STORY, TEMPLATE
 
 TRICKY = ["Zoe\u0308", "→", "café", "ﬁg", "🐸🐸", "didn't", "½", "a", "well-known", "Sam's", "cannot", ".", '"', "ate"]
@@ -35,7 +36,7 @@ def test_mask_is_equation_1(network, annotator, story):
                     if (part, word) in other_words:
                         expected[i, j] = True
                 word = analyses[part].words[word].head
-    assert torch.equal(ancestor_mask(window, analyses), expected)
+    assert torch.equal(collate([Example.of([window], analyses, network.lexicon)]).ancestor_mask[0], expected)
 
 
 @given(story=texts)

@@ -11,7 +11,7 @@ from train.progress import Progress
 from train.recipe import Schedule
 
 
-def train(progress, *, killed_at=None, score=None):
+def train(progress, *, killed_at=None, score=None, patience=None):
     """Ten items for three epochs, with dropout. Returns the weights, and each batch with its loss."""
     torch.manual_seed(0)
     network, seen = nn.Sequential(nn.Linear(1, 8), nn.Dropout(0.5), nn.Linear(8, 1)), []
@@ -25,7 +25,13 @@ def train(progress, *, killed_at=None, score=None):
 
     groups = [[[float(item)], [item + 1.0]] for item in range(0, 10, 2)]
     task = loop.Task("stage", groups, torch.tensor, loss, score and (lambda: score(network)))
-    loop.fit(network, task, Schedule(epochs=3, learning_rate=0.05, save_seconds=0), Accelerator(), progress)
+    loop.fit(
+        network,
+        task,
+        Schedule(epochs=3, learning_rate=0.05, save_seconds=0, patience=patience),
+        Accelerator(),
+        progress,
+    )
     return nn.utils.parameters_to_vector(network.parameters()), seen
 
 
@@ -61,6 +67,13 @@ def test_the_best_epoch_is_kept(tmp_path):
 
     weights, _ = train(Progress(tmp_path), score=score)
     assert [torch.equal(weights, each) for each in by_epoch] == [False, True, False]
+
+
+def test_training_stops_early_and_stays_stopped(tmp_path):
+    scores = iter([0.9, 0.5])
+    weights, seen = train(Progress(tmp_path), score=lambda _: next(scores), patience=1)
+    again, more = train(Progress(tmp_path), score=lambda _: next(scores), patience=1)
+    assert (len(seen), more, torch.equal(weights, again)) == (10, [], True)
 
 
 def test_a_tracker_gets_every_steps_loss(tmp_path):

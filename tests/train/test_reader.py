@@ -24,11 +24,11 @@ from train.reader.run import ReaderRun
 from train.recipe import load_recipe
 
 SMALL = ["model.width=16", "folds=0", "made_questions=false", "training.batch_size=4", "training.learning_rate=3e-3"]
-TRAINED = ["training.encoder_learning_rate=3e-3", "training.epochs=8", "training.max_steps=null"]
+TRAINED = ["training.encoder_learning_rate=3e-3", "training.epochs=8"]
 FINE_TUNED = [*TRAINED, "model.encoder.frozen=false"]
 FSR = [*FINE_TUNED, "model.packer=per-option", "model.architecture=fsr", "model.syntax=false"]
 LAYOUTS = {
-    "frozen T5": ("tiny_t5", ["score_penalty=1e-4", "span_epochs=20"]),
+    "frozen T5": ("tiny_t5", ["score_penalty=1e-4", "training.epochs=8"]),
     "T5 with adapters": ("tiny_t5", [*TRAINED, "model.adapter_rank=2", "model.frames=null"]),
     "fine-tuned T5, LUA": ("tiny_t5", [*FINE_TUNED, "model.frames=lua"]),
     "BERT, a pass an option": ("tiny_bert", [*FINE_TUNED, "model.packer=per-option", "model.frames=tlua"]),
@@ -56,8 +56,8 @@ def make_run(tmp_path):
 
 
 def loss_of(network, run, items):
-    batch, targets = run.trainer.batcher.collate(run.trainer.batcher.prepare(items, run.accelerator))
-    return total_loss(network(batch), targets, batch.is_option)
+    batch, keys = run.trainer.batcher.collate(run.trainer.batcher.prepare(items, run.accelerator))
+    return total_loss(network(batch), batch, keys)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -89,7 +89,7 @@ def test_cross_validation_scores_every_question_once(make_run, tiny_t5, both_tas
     run.cross_validate()
     name = "own questions, cross-validated"
     assert [run.report.scores[each].total for each in (name, f"{name}, open questions")] == [6, 7]
-    assert [effect.mean_change > 0 for effect in run.report.effects.values()] == [True, True]
+    assert [effect.mean_change > 0 for effect in run.report.effects.values()] == [True] * 3
 
 
 def test_a_run_can_start_from_a_checkpoint(make_run, tiny_t5, questions_file, both_tasks, tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from fsr.language.answer_match import answer_words
+from fsr.language.questions import is_negative
 from fsr.types import Item, Span
 
 # A reworded answer is taught as the span that is most like it, if their F1 is at least this.
@@ -44,9 +45,3 @@ def locate_option(item: Item) -> Span | None:
     pattern = r"\b" + r"\W+(?:(?:an?|the)\s+)?".join(map(re.escape, words)) + r"\b"
     found = list(re.finditer(pattern, item.story, re.IGNORECASE))
     return Span(*found[0].span()) if len(found) == 1 else None
-
-
-def is_negative(question: str) -> bool:
-    """Whether it asks for the one option that the story does not bear out."""
-    asks_for_one = re.match(r"wh(?:at|ich|o|ere)\b|all\b", question, re.IGNORECASE)
-    return bool(asks_for_one and re.search(r"\b(?:not|except|false)\b|n't\b", question, re.IGNORECASE))

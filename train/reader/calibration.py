@@ -8,25 +8,25 @@ from torch.nn.functional import binary_cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from fsr.language.answer_match import match_answer
-from fsr.model.calibration import Calibration
+from fsr.model.calibration import FITTED_UNANSWERABLE, Calibration
 from fsr.model.span_head import IMPOSSIBLE
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
 from fsr.nn.padding import NONE
 from fsr.worksheets.marking import RIGHT_ENOUGH
 from train.reader.convex import minimise
-from train.reader.predictions import Prediction
+from train.reader.predictions import ScoredExample
 
-# The shares of questions that their story cannot answer, to which the held-out ones are reweighted.
-UNANSWERABLE_CHOICES, UNANSWERABLE_OPEN = 0.1, 0.4
+# The share of questions with options that their story cannot answer, to which the held-out ones are reweighted.
+UNANSWERABLE_CHOICES = 0.1
 # With fewer questions of a class, a fit would follow their noise.
 ENOUGH = 20
 
 
-def calibrate(predictions: Sequence[Prediction]) -> Calibration:
+def calibrate(predictions: Sequence[ScoredExample]) -> Calibration:
     calibration = Calibration().double()
     choices = [each for each in predictions if each.example.option_count]
     _fit_choices(calibration, choices)
-    _fit_open(calibration, [each for each in predictions if each.example.verdict != NONE and each.findings.candidates])
+    _fit_open(calibration, [each for each in predictions if each.example.verdict != NONE and each.scores.candidates])
     return calibration
 
 
@@ -36,40 +36,40 @@ def _fit(loss: Callable[[], Tensor], *tensors: Tensor) -> None:
     minimise(lambda: loss() + 1e-4 * sum((a - b).square().sum() for a, b in zip(tensors, starts, strict=True)), tensors)
 
 
-def _fit_choices(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
+def _fit_choices(calibration: Calibration, predictions: Sequence[ScoredExample]) -> None:
     keys = torch.tensor([each.example.key for each in predictions])
     if (has_key := keys != NONE).sum() < ENOUGH:
         return
-    odds = torch.stack([each.findings.odds for each in predictions])
+    odds = torch.stack([each.scores.odds for each in predictions])
     offers_none = torch.tensor([None in each.example.options.meanings for each in predictions])
     if (~has_key & offers_none).sum() >= ENOUGH:
         is_none = (~has_key[offers_none]).double()
         _fit(lambda: binary_cross_entropy(calibration.weigh_none(odds[offers_none]), is_none), calibration.none)
     if (~has_key & ~offers_none).sum() >= ENOUGH:
-        calibration.support.copy_(torch.tensor([1.0, 0.0]))
-        is_supported, weights = has_key[~offers_none].double(), _reweigh(~has_key[~offers_none], UNANSWERABLE_CHOICES)
+        calibration.bearing.copy_(torch.tensor([1.0, 0.0]))
+        has_bearing, weights = has_key[~offers_none].double(), _reweigh(~has_key[~offers_none], UNANSWERABLE_CHOICES)
         _fit(
-            lambda: binary_cross_entropy(calibration.weigh_support(odds[~offers_none]), is_supported, weights),
-            calibration.support,
+            lambda: binary_cross_entropy(calibration.weigh_bearing(odds[~offers_none]), has_bearing, weights),
+            calibration.bearing,
         )
-    scores = pad_sequence([each.findings.scores for each in predictions], True, IMPOSSIBLE)[has_key]
+    scores = pad_sequence([each.scores.options for each in predictions], True, IMPOSSIBLE)[has_key]
     is_joined = pad_sequence([torch.tensor(each.example.options.is_joined) for each in predictions], True)[has_key]
-    _fit(
-        lambda: (
-            -calibration.weigh_options(scores, is_joined).gather(1, keys[has_key, None]).clamp(min=1e-9).log().mean()
-        ),
-        calibration.sharpness,
-        calibration.joined,
-    )
+    lacking = pad_sequence([torch.tensor([own == () for own in each.scores.supports]) for each in predictions], True)
+
+    def loss() -> Tensor:
+        probabilities = calibration.weigh_options(scores, is_joined, lacking[has_key])
+        return -probabilities.gather(1, keys[has_key, None]).clamp(min=1e-9).log().mean()
+
+    _fit(loss, calibration.sharpness, calibration.joined, calibration.unsupported)
 
 
-def _fit_open(calibration: Calibration, predictions: Sequence[Prediction]) -> None:
+def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) -> None:
     classes = torch.tensor([each.example.verdict for each in predictions])
     is_absent = classes == ABSENT
     if (~is_absent).sum() < ENOUGH:
         return
-    heads = torch.stack([each.findings.verdict for each in predictions if each.findings.verdict is not None])
-    spans = torch.tensor([each.findings.span_probability for each in predictions], dtype=torch.double)
+    heads = torch.stack([each.scores.verdict for each in predictions if each.scores.verdict is not None])
+    spans = torch.tensor([each.scores.span_probability for each in predictions], dtype=torch.double)
     f1 = torch.tensor([_f1_of_best_span(each) for each in predictions], dtype=torch.double)
     is_right = (f1 >= RIGHT_ENOUGH).double()
     _fit(
@@ -77,7 +77,7 @@ def _fit_open(calibration: Calibration, predictions: Sequence[Prediction]) -> No
     )
     if is_absent.sum() < ENOUGH:
         return
-    weights = _reweigh(is_absent, UNANSWERABLE_OPEN)
+    weights = _reweigh(is_absent, FITTED_UNANSWERABLE)
     _fit(
         lambda: -(weights * calibration.weigh_verdict(heads, spans).gather(1, classes[:, None])[:, 0].log()).mean(),
         calibration.verdict,
@@ -88,8 +88,8 @@ def _fit_open(calibration: Calibration, predictions: Sequence[Prediction]) -> No
     calibration.abstention.fill_(thresholds[totals.argmax()])
 
 
-def _f1_of_best_span(prediction: Prediction) -> float:
-    item, span = prediction.example.item, prediction.findings.candidates[0].span
+def _f1_of_best_span(prediction: ScoredExample) -> float:
+    item, span = prediction.example.item, prediction.scores.candidates[0].span
     return match_answer(item.story[span.start : span.end], item.answers or ())[1]
 
 

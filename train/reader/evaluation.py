@@ -10,12 +10,13 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object
 from tqdm import tqdm
 
+from fsr.language.questions import is_negative
 from fsr.reader import Reader
 from fsr.types import Item, Result
 from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.answer_sheet import answer_items
 from fsr.worksheets.marking import Mark, Score, mark, score_by_task
-from train.data.answers import is_negative, locate_answer
+from train.data.answers import locate_answer
 from train.progress import Progress
 
 

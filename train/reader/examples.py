@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import torch
 from accelerate import Accelerator
@@ -14,12 +15,13 @@ from tqdm import tqdm
 from fsr.answering.passages import Passages
 from fsr.errors import InputError, LimitError
 from fsr.language.options import Options, read_options
-from fsr.model.batch import Batch, Example, Layout, collate, overlap
+from fsr.model.alignment import overlap
+from fsr.model.batch import Batch, Example, Layout, collate
 from fsr.model.networks import Network
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
 from fsr.nn.padding import NONE, Tensors
 from fsr.nn.pieces import STORY, Window
-from fsr.types import Item, Span
+from fsr.types import Analysis, Item, Span
 from train.data.annotations import AnnotationCache
 from train.data.answers import locate_answer, locate_option
 from train.data.selection import texts_of
@@ -28,10 +30,12 @@ from train.reader.controls import CONTROLS
 from train.reader.states import StateCache
 from train.recipe import Control
 
+EXAMPLES_KEPT = 20_000  # about 1.5 GB
+
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KeyedExample:
     """A question and its targets. Its pieces, trees and states are fetched batch by batch, so it is small."""
 
@@ -50,17 +54,19 @@ class KeyedExample:
 
 
 @dataclass(frozen=True)
-class Targets(Tensors):
-    keys: Tensor  # (questions,)
+class Keys(Tensors):
+    """What each head should give for a batch."""
+
+    options: Tensor  # (questions,)
     truths: Tensor  # (questions, options)
     spans: Tensor  # (windows, 2)
     verdicts: Tensor  # (questions,)
 
     @staticmethod
-    def of(examples: Sequence[KeyedExample]) -> "Targets":
+    def of(examples: Sequence[KeyedExample]) -> "Keys":
         options = range(max(1, *(example.option_count for example in examples)))
-        return Targets(
-            keys=torch.tensor([example.key for example in examples]),
+        return Keys(
+            options=torch.tensor([example.key for example in examples]),
             truths=torch.tensor([[float(option == example.key) for option in options] for example in examples]),
             spans=torch.tensor([example.span for example in examples for _ in range(example.window_count)]),
             verdicts=torch.tensor([example.verdict for example in examples]),
@@ -73,6 +79,7 @@ class Batcher:
     def __init__(self, network: Network) -> None:
         self._packer, self._lexicon, config = network.packer, network.lexicon, network.config
         self._annotations = AnnotationCache()
+        self._unpacked: WeakKeyDictionary[KeyedExample, Example] = WeakKeyDictionary()
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
 
     def prepare(self, items: Sequence[Item], accelerator: Accelerator) -> list[KeyedExample]:
@@ -90,24 +97,32 @@ class Batcher:
             self._encode(examples, self.states, accelerator)
         return examples
 
+    def analyse(self, example: KeyedExample) -> list[Analysis]:
+        """The parses of its story, question and options, shuffled if it has a control."""
+        item = example.item
+        analyses = [self._annotations[text] for text in texts_of([item])]
+        if example.control is None:
+            return analyses
+        return CONTROLS[example.control](analyses, random.Random(item.story + item.question.text))
+
     def unpack(self, example: KeyedExample) -> Example:
-        item, analyses = example.item, [self._annotations[text] for text in texts_of([example.item])]
-        if example.control is not None:
-            analyses = CONTROLS[example.control](analyses, random.Random(item.story + item.question.text))
-        return Example(self._pack(item, example.options), analyses)
+        """Aligning costs as much as a training step's share, so the first examples are kept for later epochs."""
+        if (unpacked := self._unpacked.get(example)) is None:
+            unpacked = Example.of(self._pack(example.item, example.options), self.analyse(example), self._lexicon)
+            if len(self._unpacked) < EXAMPLES_KEPT:
+                self._unpacked[example] = unpacked
+        return unpacked
 
-    def collate(self, examples: Sequence[KeyedExample]) -> tuple[Batch, Targets]:
-        return self.batch(list(map(self.unpack, examples))), Targets.of(examples)
-
-    def batch(self, examples: Sequence[Example]) -> Batch:
-        states = None if self.states is None else self.states.load(examples)
-        return replace(collate(examples, self._lexicon), states=states)
+    def collate(self, examples: Sequence[KeyedExample]) -> tuple[Batch, Keys]:
+        unpacked = list(map(self.unpack, examples))
+        states = None if self.states is None else self.states.load(unpacked)
+        return replace(collate(unpacked), states=states), Keys.of(examples)
 
     def load(self, examples: Sequence[KeyedExample]) -> tuple[Tensor, Layout]:
-        """The cached states, without the trees and frames."""
+        """The cached states in float32, without the trees and frames."""
         assert self.states is not None
         unpacked = list(map(self.unpack, examples))
-        return self.states.load(unpacked), Layout.of(unpacked)
+        return self.states.load(unpacked).float(), Layout.of(unpacked)
 
     def _pack(self, item: Item, options: Options) -> list[Window]:
         return self._packer.pack(item.story, item.question.text, options.plain)

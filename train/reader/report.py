@@ -17,7 +17,7 @@ from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.marking import Score
 from train.card import write_card
 from train.data.datasets import Source
-from train.reader.predictions import Prediction
+from train.reader.predictions import ScoredExample
 from train.recipe import ReaderRecipe
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Effect:
     accuracy: Accuracy
 
     @classmethod
-    def between(cls, pairs: Sequence[tuple[Prediction, Prediction]], calibration: Calibration) -> Effect:
+    def between(cls, pairs: Sequence[tuple[ScoredExample, ScoredExample]], calibration: Calibration) -> Effect:
         results = [(old.result(calibration), new.result(calibration)) for old, new in pairs]
         keys = [old.example.item.key for old, _ in pairs]
         return cls(

@@ -22,7 +22,7 @@ from train.reader.calibration import calibrate
 from train.reader.controls import CONTROLS
 from train.reader.evaluation import Outcome, answer_all, count_withheld, score_outcomes
 from train.reader.examples import KeyedExample
-from train.reader.predictions import Prediction
+from train.reader.predictions import ScoredExample
 from train.reader.report import Effect, ReaderReport
 from train.reader.trainer import ReaderTrainer
 from train.recipe import ReaderRecipe
@@ -85,8 +85,8 @@ class ReaderRun:
 
     def cross_validate(self) -> Calibration:
         """The calibration is fitted on the folds' held-out answers."""
-        found: dict[str, list[Prediction]] = defaultdict(list)
-        controlled: dict[str, list[tuple[Prediction, Prediction]]] = defaultdict(list)
+        found: dict[str, list[ScoredExample]] = defaultdict(list)
+        controlled: dict[str, list[tuple[ScoredExample, ScoredExample]]] = defaultdict(list)
         for fold in range(self.recipe.folds):
             network, held_out = self._fit_without(fold)
             predictions = self.trainer.predict(network, [example for _, example in held_out])
@@ -137,5 +137,5 @@ class ReaderRun:
         self.report.add_scores(score_outcomes(name, outcomes), count_withheld(name, outcomes))
 
 
-def _outcomes(predictions: Sequence[Prediction], calibration: Calibration) -> list[Outcome]:
+def _outcomes(predictions: Sequence[ScoredExample], calibration: Calibration) -> list[Outcome]:
     return [Outcome.of(each.example.item, each.result(calibration)) for each in predictions]

@@ -38,6 +38,6 @@ class StateCache:
                 write_atomically(path, save({"states": self._reader.read(window).half().cpu()}))
 
     def load(self, examples: Sequence[Example]) -> Tensor:
-        """(windows, pieces, width), padded with zeros."""
+        """(windows, pieces, width) in float16, padded with zeros."""
         states = [load_file(self.path(window))["states"] for example in examples for window in example.windows]
-        return pad_sequence(states, batch_first=True).float()
+        return pad_sequence(states, batch_first=True)

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 from accelerate import Accelerator
 from accelerate.utils import set_seed
@@ -12,21 +11,22 @@ from torch import Tensor, nn
 from fsr.language.lexicon import load_lexicon
 from fsr.model.batch import Batch
 from fsr.model.calibration import Calibration
-from fsr.model.networks import Network, build_network
+from fsr.model.networks import Network
 from fsr.nn.encoders import Encoder, load_encoder
-from fsr.nn.padding import NONE
 from fsr.nn.storage import own_tensors
 from fsr.worksheets.marking import mark
 from train import loop
 from train.data.datasets import assign_folds
 from train.progress import Progress
-from train.reader.examples import Batcher, KeyedExample, Targets
-from train.reader.losses import span_loss, total_loss
-from train.reader.predictions import Prediction, predict
+from train.reader.examples import Batcher, KeyedExample, Keys
+from train.reader.losses import total_loss
+from train.reader.predictions import ScoredExample, predict
 from train.reader.warm_start import WarmStart
 from train.recipe import ReaderRecipe
 
-SPAN_BATCH_SIZE, SPAN_LEARNING_RATE, SPAN_WEIGHT_DECAY = 16, 1e-3, 0.1
+# On fixed states these start at their best linear fit, or a checkpoint's, so they take the encoder's learning rate.
+LINEAR_HEADS = ("head.score.", "truth.", "verdict.")
+LENGTH_CLASS = 16  # pieces; a batch mixes the stories of one class
 
 
 class ReaderTrainer:
@@ -48,7 +48,7 @@ class ReaderTrainer:
             encoder = self._frozen_encoder = self._frozen_encoder or load_encoder(config.encoder, device)
         else:  # gradients pass through it
             encoder = load_encoder(config.encoder, device, "float32")
-        network = build_network(config, encoder, load_lexicon())
+        network = Network(config, encoder, load_lexicon())
         own = own_tensors(network)
         shared = {name: each for name, each in self._start.items() if name in own and own[name].shape == each.shape}
         network.load_state_dict(shared | Calibration().state_dict(prefix="calibration."), strict=False)
@@ -60,44 +60,20 @@ class ReaderTrainer:
         penalties: list[tuple[nn.Linear, Tensor]] = []
         if self.batcher.states is not None and not self._start:
             penalties = self._warm_start(network, examples)
-            self._fit_span_head(network, [each for each in examples if each.span[0] != NONE], label)
 
-        def loss(prepared: nn.Module, drawn: tuple[Batch, Targets]) -> Tensor:
-            batch, targets = drawn
+        def loss(prepared: nn.Module, drawn: tuple[Batch, Keys]) -> Tensor:
+            batch, keys = drawn
             penalty = sum((strength * head.weight.square()).sum() for head, strength in penalties)
-            return total_loss(prepared(batch), targets, batch.is_option) + penalty
+            return total_loss(prepared(batch), batch, keys) + penalty
 
         score = (lambda: self._score(network, dev)) if dev else None
-        task = loop.Task(label, self._group(examples), self.batcher.collate, loss, score)
+        slow = loop.ENCODER if self.batcher.states is None else LINEAR_HEADS
+        task = loop.Task(label, self._group(examples), self.batcher.collate, loss, score, slow)
         loop.fit(network, task, self.recipe.training, self.accelerator, self._progress)
         return network
 
-    def predict(self, network: Network, examples: Sequence[KeyedExample]) -> list[Prediction]:
+    def predict(self, network: Network, examples: Sequence[KeyedExample]) -> list[ScoredExample]:
         return predict(network, examples, self.batcher, self.accelerator)
-
-    def _fit_span_head(self, network: Network, examples: Sequence[KeyedExample], label: str) -> None:
-        """Alone it trains several times as fast as under the branches, and it needs more epochs than they do."""
-        if network.span is None or not examples:
-            return
-
-        def collate(group: Sequence[KeyedExample]) -> tuple[Tensor, Tensor, Tensor]:
-            states, layout = self.batcher.load(group)
-            return states, layout.pieces.parts, Targets.of(group).spans
-
-        def loss(head: nn.Module, drawn: Any) -> Tensor:
-            states, parts, spans = drawn
-            return span_loss(head(network.standardise(states), parts), spans)
-
-        changes = {
-            "epochs": self.recipe.span_epochs,
-            "max_steps": None,
-            "learning_rate": SPAN_LEARNING_RATE,
-            "weight_decay": SPAN_WEIGHT_DECAY,
-        }
-        mixed = random.Random(self.recipe.training.seed).sample(examples, len(examples))
-        groups = loop.group_by_length([each.story_pieces for each in mixed], SPAN_BATCH_SIZE)
-        task = loop.Task(f"{label}, span head", [[mixed[index] for index in group] for group in groups], collate, loss)
-        loop.fit(network.span, task, self.recipe.training.model_copy(update=changes), self.accelerator, self._progress)
 
     def split_off_dev(self, examples: Sequence[KeyedExample]) -> tuple[Sequence[KeyedExample], list[KeyedExample]]:
         if not self.recipe.dev_share:
@@ -114,7 +90,10 @@ class ReaderTrainer:
         return fmean(each.f1 for each in marks if each is not None)
 
     def _group(self, examples: Sequence[KeyedExample]) -> list[list[KeyedExample]]:
-        """By the story's length, so a story's questions share a batch, and with it the work on its frames."""
-        examples = sorted(examples, key=lambda each: each.item.story)
-        groups = loop.group_by_length([each.story_pieces for each in examples], self.recipe.training.batch_size)
-        return [[examples[index] for index in group] for group in groups]
+        """Batches of like length, which need little padding."""
+        mixed = random.Random(self.recipe.training.seed).sample(examples, len(examples))
+        lengths = [each.story_pieces // LENGTH_CLASS for each in mixed]
+        return [
+            [mixed[index] for index in group]
+            for group in loop.group_by_length(lengths, self.recipe.training.batch_size)
+        ]

@@ -1,6 +1,6 @@
 """Start from the best linear reading of a frozen encoder's states.
 
-That problem is convex and takes seconds, and it leaves the loop little but the branches to learn.
+That problem is convex and takes seconds. The loop then trains the branches and the span head, and moves these slowly.
 """
 
 import random
@@ -14,12 +14,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from fsr.model.choice_head import Pooled, pool, truth_features
 from fsr.model.networks import Network
+from fsr.model.states import States
 from fsr.model.verdict_head import PROBES, VerdictHead, probe
 from fsr.nn.padding import NONE
 from fsr.nn.pieces import PADDING
 from train.reader.convex import minimise
 from train.reader.distillation import distil_decoder
-from train.reader.examples import Batcher, KeyedExample, Targets
+from train.reader.examples import Batcher, KeyedExample, Keys
 from train.reader.losses import class_loss, truth_loss
 from train.recipe import ReaderRecipe
 
@@ -61,17 +62,17 @@ class WarmStart:
     def _fit_options(
         self, network: Network, examples: Sequence[KeyedExample], mean: Tensor, scale: Tensor
     ) -> list[Penalised]:
-        targets = Targets.of(examples)
+        keys = Keys.of(examples)
         options = pad_sequence([(self._summary(each).pooled.options[0] - mean) / scale for each in examples], True)
         is_option = torch.arange(options.shape[1]) < torch.tensor([each.option_count for each in examples])[:, None]
         features = truth_features(Pooled(options, self._contexts(examples, mean, scale)), is_option)
         absent = torch.zeros(is_option.shape).masked_fill(~is_option, -torch.inf)
 
         def between(scores: Tensor) -> Tensor:
-            return class_loss(scores[..., 0] + absent, targets.keys)
+            return class_loss(scores[..., 0] + absent, keys.options)
 
         def alone(odds: Tensor) -> Tensor:
-            return truth_loss(odds[..., 0], targets.truths, is_option)
+            return truth_loss(odds[..., 0], keys.truths, is_option)
 
         differences = features[..., : len(mean)]  # only they count between options
         fitted = [_fit(network.head.score, differences, differences[is_option], between, self._recipe.score_penalty)]
@@ -88,7 +89,9 @@ class WarmStart:
             heads = distil_decoder(network.encoder, ((states, parts != PADDING) for states, parts in batches))
             if heads is None or len(heads[0]) < PROBES:
                 return
-            spread = torch.cat([probe(states, parts, *heads) for states, parts in batches]).std(dim=0, correction=0)
+            spread = torch.cat([probe(States(states), parts, *heads) for states, parts in batches]).std(
+                dim=0, correction=0
+            )
             self._probes = heads[0][spread.topk(PROBES).indices], heads[1][spread.topk(PROBES).indices]
         with torch.no_grad():
             head.queries.copy_(self._probes[0] * scale)
@@ -98,11 +101,13 @@ class WarmStart:
         self, head: VerdictHead, examples: Sequence[KeyedExample], mean: Tensor, scale: Tensor
     ) -> Penalised:
         queries, values = head.queries.detach().cpu(), head.values.detach().cpu()
-        found = [probe((states - mean) / scale, parts, queries, values) for states, parts in self._batches(examples)]
+        found = [
+            probe(States((states - mean) / scale), parts, queries, values) for states, parts in self._batches(examples)
+        ]
         features = torch.cat([torch.cat(found), self._contexts(examples, mean, scale)], dim=1)
         penalty = torch.full([features.shape[1]], self._recipe.verdict_penalty)
         penalty[:PROBES] = PROBE_PENALTY
-        verdicts = Targets.of(examples).verdicts
+        verdicts = Keys.of(examples).verdicts
         return _fit(head.score, features, features, lambda scores: class_loss(scores, verdicts), penalty)
 
     def _batches(self, examples: Sequence[KeyedExample]) -> Iterator[tuple[Tensor, Tensor]]:
@@ -118,7 +123,7 @@ class WarmStart:
             states, layout = self._batcher.load([example])
             pieces = states[0, layout.pieces.parts[0] != PADDING]
             moments = torch.stack([pieces.mean(dim=0), pieces.square().mean(dim=0)])
-            self._summaries[id(example)] = example, Summary(pool(states, layout), moments)
+            self._summaries[id(example)] = example, Summary(pool(States(states), layout), moments)
         return self._summaries[id(example)][1]
 
 

@@ -89,7 +89,7 @@ class Layer(nn.Module):
         projected = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).contiguous()
         own = projected[1:]
         keys, values = own if earlier is None else torch.cat([earlier, own], dim=3)
-        attended = _attend(projected[0], keys, values, bias, rate)
+        attended = attend(projected[0], keys, values, bias, rate)
         states = states + dropout(self.mix(attended.transpose(1, 2).flatten(2).to(states.dtype)), rate)
 
         hidden = self.expand(self.feed_forward_norm(states))
@@ -138,7 +138,7 @@ class Stack(nn.Module):
         return half * (distances > 0) + torch.where(size < exact, size, far.clamp(max=half - 1))
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: float) -> Tensor:
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: float) -> Tensor:
     """On a CPU, and at a window's length, two plain products are up to twice as fast as the fused kernel."""
     if queries.is_cpu:
         return dropout((queries @ keys.mT).add_(bias).softmax(dim=-1), rate) @ values

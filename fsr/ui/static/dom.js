@@ -8,7 +8,6 @@ function fromTemplate(name) {
 }
 
 const spaced = (name) => name.replaceAll("_", " ");
-const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** Undoable classes and labels, so that clearing them never has to search a long story. */
 class Marks {

@@ -51,20 +51,12 @@ function describeFrame(frame, text, card, story) {
 
   const sourceOf = (path) => card.marked[(path.option ?? -1) + 1];
   const touches = (path) =>
-    text === story
-      ? [frame.name, ...frame.alternatives].includes(path.frames.at(-1))
-      : sourceOf(path) === text && path.source.start === frame.start;
-  const paths = (card?.result?.paths ?? []).filter(touches).toSorted((a, b) => (a.option !== null) - (b.option !== null));
+    text === story ? path.story.start === frame.start : sourceOf(path) === text && path.source.start === frame.start;
+  const paths = (card?.result?.links ?? []).filter(touches);
   view.querySelector(".paths").hidden = !paths.length;
-  for (const path of paths.slice(0, 3)) {
+  for (const path of paths) {
     const route = path.frames.map(spaced).join(" → ");
     view.querySelector(".paths ul").append(make("li", "", `“${sourceOf(path).slice(path.source)}” to “${story.slice(path.story)}”: ${route}`));
   }
-
-  const [units, related] = card?.result?.weights[`${frame.name} ${frame.lexical_unit}`] ?? [[], []];
-  const listed = (list) => list.map(([name, weight]) => `${spaced(name.replace(/\.\w+$/, ""))} (${percent(weight)})`).join(", ");
-  fill(".units", listed(units));
-  fill(".related", listed(related));
-  view.querySelector(".weights").hidden = !view.querySelector(".weights p");
   return view;
 }

@@ -38,7 +38,7 @@ function selectCard(card) {
     panel.story = new MarkedText(pane, panel.state.stories[card.story], JSON.parse(panel.state.analyses[card.story]), "The story");
     panel.drawn = storyVersion(card);
   }
-  const [{ story }, { evidence, span }] = [panel, card.result];
+  const [{ story }, { evidence, support, links }] = [panel, card.result];
   panel.card?.node.querySelector(".number").setAttribute("aria-pressed", "false");
   card.node.querySelector(".number").setAttribute("aria-pressed", "true");
   panel.card = card;
@@ -46,9 +46,10 @@ function selectCard(card) {
   cardMarks.clear();
   cardMarks.add([card.node], "current");
   evidence.forEach((sentence) => cardMarks.add(story.band(sentence), "evidence"));
-  if (span) cardMarks.add(story.band(span), "answer");
-  for (const link of card.links) {
-    cardMarks.label(story.covering(link.story).at(-1), "link", spaced(link.frames.at(-1)).toLowerCase());
+  support.forEach((span) => cardMarks.add(story.band(span), "answer"));
+  for (const link of links) {
+    cardMarks.add(link.tree_path.flatMap((word) => story.covering(word)), "on-path");
+    cardMarks.label(story.covering(link.story)[0], "link", spaced(link.frames.at(-1)).toLowerCase());
   }
   part(".why").hidden = false;
   const [first] = evidence.length ? story.covering(evidence[0]) : [];

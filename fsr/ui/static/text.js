@@ -17,7 +17,7 @@ class MarkedText {
     });
     this.gaps = this.words.map(([, end], index) => this.slice({ start: end, end: this.words[index + 1]?.[0] }));
     for (const frame of analysis?.frames ?? []) {
-      const target = this.covering(frame).at(-1);
+      const target = this.covering(frame.target[0])[0];
       if (target) target.dataset.frame = frame.name + (frame.inferred ? "?" : "");
     }
     // A gap is in its word's wrapper, so that a marked sentence is one unbroken band.
@@ -80,7 +80,7 @@ class MarkedText {
 
   framesAt(index) {
     const [start] = this.words[index];
-    return this.analysis.frames.filter((frame) => frame.start <= start && start < frame.end);
+    return this.analysis.frames.filter((frame) => frame.target.some((word) => word.start === start));
   }
 
   /** One word of each text is a tab stop, and the arrow keys reach the others. */

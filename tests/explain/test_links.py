@@ -1,4 +1,5 @@
 from fsr.explain.frame_paths import find_paths
+
 from fsr.language.lexicon import load_lexicon
 from fsr.types import Analysis, Evidence, Frame, Span
 

@@ -1,0 +1,123 @@
+"""The story's words that state an option: where its own words stand, or else a paraphrase that the span head finds."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from torch import Tensor
+
+from fsr.language.questions import is_negative, is_verdict
+from fsr.types import Analysis, Span, Word
+
+MAX_WORDS = 30
+CONTENT = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
+MINOR_WEIGHT = 0.2  # of a function word, or one that the question has too, against 1 for any other
+# A span scores the log of its words' mean probability of being in the answer,
+# plus this times its weighted F1 with the option.
+WORDING_WEIGHT = 16.0
+ENOUGH_SHARED = 0.5  # the F1 from which a span quotes the option
+ENOUGH_PROBABLE = 0.5  # the probability from which a span that doesn't is taken as its paraphrase
+LEAST_PROBABLE = 1e-6
+
+Table = NDArray[numpy.float64]  # (first word, length - 1)
+
+
+def find_supports(
+    analyses: Sequence[Analysis], probabilities: Sequence[Tensor | None]
+) -> list[tuple[Span, ...] | None]:
+    """For each option its support, which is empty if the story has none. It is None where none is to be expected, as
+    for "False", or for the odd one out of a question with NOT.
+
+    `analyses` are of the story, the question and each option. `probabilities` has the span head's table for each
+    window, or None without such a head.
+    """
+    story, question, *options = analyses
+    if not options:
+        return []
+    if is_negative(" ".join(word.text for word in question.words)) or all(map(is_verdict, options)):
+        return [None] * len(options)
+    spans = _Spans(story, question)
+    overlaps = [spans.overlap(option.words) for option in options]
+    supports: list[tuple[Span, ...] | None] = []
+    for place, option in enumerate(options):
+        given = probabilities[place % len(probabilities)]
+        table = numpy.zeros_like(overlaps[place]) if given is None else given[:, :MAX_WORDS].numpy()
+        rivals = overlaps[:place] + overlaps[place + 1 :]
+        quoted = spans.quote(overlaps[place], table)
+        parts = [spans.quote(spans.overlap(part), table) for part in _split_list(option.words)]
+        if parts and all(parts) and not (quoted and all(_holds(quoted, part) for part in parts if part)):
+            supports.append(tuple(sorted(set(filter(None, parts)), key=lambda span: span.start)))
+        else:
+            found = quoted or spans.paraphrase(overlaps[place], rivals, table)
+            supports.append((found,) if found else ())
+    return supports
+
+
+class _Spans:
+    """All of a story's spans of up to MAX_WORDS within a sentence, as tables by first word and length."""
+
+    def __init__(self, story: Analysis, question: Analysis) -> None:
+        self._words, self._asked = story.words, {word.lemma for word in question.words}
+        self._forms = numpy.array([[word.lemma, word.text.lower()] for word in story.words])
+        self._weights = numpy.array([self._weigh(word) for word in story.words])
+        starts = numpy.isin([word.start for word in story.words], [each.start for each in story.sentences])
+        is_past_end = numpy.arange(len(starts))[:, None] + numpy.arange(MAX_WORDS) >= len(starts)
+        self._is_whole = (_sums(starts) == starts[:, None]) & ~is_past_end
+
+    def overlap(self, option: Sequence[Word]) -> Table:
+        """Each span's F1 with the option, on weighted words."""
+        shared, total = numpy.zeros(self._is_whole.shape), 0.0
+        for word in option:
+            if weight := self._weigh(word):
+                total += weight
+                matches = ((self._forms == word.lemma) | (self._forms == word.text.lower())).any(axis=1)
+                shared += weight * (_sums(matches) > 0) if matches.any() else 0
+        size = numpy.maximum(_sums(self._weights), shared)
+        return 2 * shared / numpy.maximum(size + total, 1e-9) * self._is_whole
+
+    def quote(self, overlap: Table, probabilities: Table) -> Span | None:
+        """Of the places that have the option's words, the one that best answers the question."""
+        if overlap.max() < ENOUGH_SHARED:
+            return None
+        reaching = probabilities[:, ::-1].cumsum(axis=1)[:, ::-1]  # that the answer starts there, and gets this far
+        words = numpy.arange(len(reaching))[:, None] + numpy.arange(MAX_WORDS)
+        in_answer = numpy.bincount(words.ravel(), reaching.ravel())[: len(reaching)]
+        pointed = _sums(in_answer) / numpy.arange(1, MAX_WORDS + 1)
+        scores = WORDING_WEIGHT * overlap + numpy.log(pointed + LEAST_PROBABLE) - 1e-3 * numpy.arange(MAX_WORDS)
+        return self._span(int(numpy.where(overlap >= ENOUGH_SHARED, scores, -numpy.inf).argmax()))
+
+    def paraphrase(self, overlap: Table, rivals: Sequence[Table], probabilities: Table) -> Span | None:
+        """The span head's answer, if it is sure of it, and no other option is more like it."""
+        best = int((probabilities * self._is_whole).argmax())
+        first, extra = divmod(best, MAX_WORDS)
+        firsts = numpy.arange(len(probabilities))[:, None]
+        overlapping = (firsts <= first + extra) & (firsts + numpy.arange(MAX_WORDS) >= first)
+        is_rivals = any(rival.flat[best] > max(overlap.flat[best], ENOUGH_SHARED) for rival in rivals)
+        return None if is_rivals or probabilities[overlapping].sum() < ENOUGH_PROBABLE else self._span(best)
+
+    def _weigh(self, word: Word) -> float:
+        if not any(map(str.isalnum, word.text)):
+            return 0.0
+        return 1.0 if word.part_of_speech in CONTENT and word.lemma not in self._asked else MINOR_WEIGHT
+
+    def _span(self, place: int) -> Span:
+        first, extra = divmod(place, MAX_WORDS)
+        return Span(self._words[first].start, self._words[first + extra].end)
+
+
+def _sums(values: NDArray[numpy.generic]) -> Table:
+    """(first word, length - 1): each span's sum of its words' values."""
+    return sliding_window_view(numpy.pad(values.astype(float), (0, MAX_WORDS - 1)), MAX_WORDS).cumsum(axis=1)
+
+
+def _split_list(option: Sequence[Word]) -> list[list[Word]]:
+    """The items of an option such as "figs, jam and pears", which the story may state apart; else nothing."""
+    runs = groupby(option, key=lambda word: word.text in (",", "and"))
+    items = [list(words) for is_separator, words in runs if not is_separator]
+    return items if len(items) > 1 and any(word.text == "and" for word in option) else []
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
