@@ -1,9 +1,11 @@
 from fsr.cli.terminal import show_progress_messages
-from fsr.ui.page import build_page, launch
+from fsr.ui.page import build_page
+from fsr.ui.server import serve
 from fsr.ui.service import Service
 
 show_progress_messages()
-demo = build_page(Service.offering())
+service = Service.offering()
+demo = build_page(service)
 
 if __name__ == "__main__":
-    launch(demo)
+    serve(demo, service)

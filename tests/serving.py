@@ -30,8 +30,15 @@ def serve_in_thread(handler):
 @contextmanager
 def serve_app(command, environment, folder=None):
     """Run a command that serves the page, and yield its address."""
+    with run_server(command, environment, cwd=folder) as (_, address):
+        yield address
+
+
+@contextmanager
+def run_server(command, environment, **settings):
+    """Run a command that serves the page, and yield its process and its address."""
     port = free_port()
-    process = subprocess.Popen(command, env=environment | {"GRADIO_SERVER_PORT": str(port)}, cwd=folder)
+    process = subprocess.Popen(command, env=environment | {"GRADIO_SERVER_PORT": str(port)}, **settings)
     try:
         deadline = time.monotonic() + 300
         while True:
@@ -41,7 +48,7 @@ def serve_app(command, environment, folder=None):
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.2)
-        yield f"http://127.0.0.1:{port}"
+        yield process, f"http://127.0.0.1:{port}"
     finally:
         process.terminate()
         process.wait()

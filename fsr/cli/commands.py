@@ -89,11 +89,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(arguments: argparse.Namespace) -> int:
-    from fsr.ui.page import build_page, launch
+    from fsr.ui.page import build_page
+    from fsr.ui.server import serve
     from fsr.ui.service import Service
 
-    page = build_page(Service.offering(arguments.model, arguments.also))
-    launch(page, host=arguments.host, port=arguments.port, open_browser=arguments.open)
+    service = Service.offering(arguments.model, arguments.also)
+    serve(build_page(service), service, host=arguments.host, port=arguments.port, open_browser=arguments.open)
     return 0
 
 

@@ -1,27 +1,33 @@
 """The named endpoints, which are also the MCP tools. Their docstrings are what a client is shown."""
 
 import html
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 import gradio as gr
+from anyio import to_thread
 
 from fsr import limits
 from fsr.errors import FSRError
 from fsr.reader import as_question, as_questions
 from fsr.ui import jobs
+from fsr.ui.presence import has_client_left
 from fsr.ui.service import Service
 from fsr.ui.turns import Job
 
 
 def add_endpoints(service: Service, **queueing: Any) -> None:
-    def call(job: Job, model: str | None, *arguments: Any) -> Any:
-        return deque(service.run(job, model, *arguments), maxlen=1)[0]
+    async def call(job: Job, model: str | None, *arguments: Any) -> Any:
+        """Run a job up to its one output, or until its client has left."""
+        async with aclosing(service.run(job, model, *arguments)) as steps:
+            while not has_client_left():
+                if (output := await anext(steps)) is not None:
+                    return output
+        raise FSRError("The client has left.")
 
     @_naming_errors()
-    def answer(
+    async def answer(
         story: str, question: str, options: list[str] | None = None, model: str | None = None, read_all: bool = False
     ) -> dict[str, Any]:
         """Answer a question about an English story, with a confidence and the evidence.
@@ -33,11 +39,11 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
             model: One of the models that the server offers. The default is its first.
             read_all: Whether to read all of a long story, and not only its most promising parts.
         """
-        asked = as_question({"question": question, "options": options})
-        return call(jobs.answer_question, model, story, asked, bool(read_all))
+        asked = await to_thread.run_sync(as_question, {"question": question, "options": options})
+        return await call(jobs.answer_question, model, story, asked, bool(read_all))
 
     @_naming_errors()
-    def answer_many(
+    async def answer_many(
         story: str, questions: list[str | dict[str, Any]], model: str | None = None, read_all: bool = False
     ) -> list[dict[str, Any]]:
         """Answer several questions about one English story. It is faster than asking them one by one.
@@ -50,23 +56,24 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
         """
         if isinstance(questions, list):
             limits.check_question_count(len(questions))
-        return call(jobs.answer_questions, model, story, as_questions(questions), bool(read_all))
+        asked = await to_thread.run_sync(as_questions, questions)
+        return await call(jobs.answer_questions, model, story, asked, bool(read_all))
 
     @_naming_errors()
-    def parse(text: str) -> dict[str, Any]:
+    async def parse(text: str) -> dict[str, Any]:
         """Find the FrameNet frames that an English text evokes, their roles, and each word's dependency ancestors.
 
         Args:
             text: The text to parse.
         """
-        return call(jobs.parse_text, None, text)
+        return await call(jobs.parse_text, None, text)
 
     for endpoint in (answer, answer_many, parse):
         gr.api(endpoint, **queueing)
 
 
-@contextmanager
-def _naming_errors() -> Iterator[None]:
+@asynccontextmanager
+async def _naming_errors() -> AsyncIterator[None]:
     try:
         yield
     except FSRError as error:  # Gradio shows the message as HTML

@@ -17,7 +17,7 @@ ANNOTATED_AT_ONCE = 4_000
 
 
 def answer_sheet(reader: Reader, pause: Pause, sheet: Sheet, check: bool, read_all: bool) -> Iterator[dict[str, Any]]:
-    """Yields the parts of the results panel's state that have changed."""
+    """Answer a sheet, and yield the parts of the results panel's state that have changed."""
     stories = list(dict.fromkeys(item.story for item in sheet.items))
     about = lru_cache(maxsize=2)(lambda story: reader.about(story, read_all=read_all, pause=pause))
     answers: list[AnsweredItem] = []

@@ -6,8 +6,7 @@ from typing import Any
 
 import gradio as gr
 
-from fsr import limits
-from fsr.errors import FSRError, InputError, first_line
+from fsr.errors import FSRError
 from fsr.formats import DOCUMENTS, TABLES
 from fsr.ui.api import add_endpoints
 from fsr.ui.inputs import load_examples, read_typed, read_upload
@@ -30,7 +29,7 @@ def build_page(service: Service) -> gr.Blocks:
     answered_examples: dict[tuple[Any, ...], State] = {}
 
     async def answer_sheet(*inputs: Any) -> AsyncIterator[State]:
-        """Only the answers to our own examples are kept."""
+        """Stream a run's states. The last state is cached for the page's own examples, and for nothing else."""
         is_example = inputs[:2] in examples.values() and inputs[2] in service.models and isinstance(inputs[3], bool)
         if is_example and inputs in answered_examples:
             yield answered_examples[inputs]
@@ -118,35 +117,20 @@ def build_page(service: Service) -> gr.Blocks:
         edits = [story.change, questions.change]
         gr.on(edits, _preview, [story, questions], reading, trigger_mode="always_last", concurrency_limit=4, **_PRIVATE)
         upload.upload(
-            _open_file, [upload, story, questions], [story, questions, upload_notes], concurrency_limit=4, **_PRIVATE
+            _open_file,
+            [upload, story, questions],
+            [story, questions, upload_notes],
+            preprocess=False,  # it would leave an empty file behind for each upload
+            concurrency_limit=4,
+            **_PRIVATE,
         )
         add_endpoints(service, **_READING)
     page.queue(max_size=MAX_QUEUE, api_open=False)
     return page
 
 
-def launch(page: gr.Blocks, *, host: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
-    theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"]).set(
-        block_info_text_color="*neutral_500", block_info_text_color_dark="*neutral_400"
-    )
-    try:
-        page.launch(
-            theme=theme,
-            css_paths=[STATIC / "page.css"],
-            server_name=host,
-            server_port=port,
-            inbrowser=open_browser,
-            max_file_size=5 * limits.MAX_UPLOAD_BYTES,  # below this, we name the limit ourselves
-            mcp_server=True,
-            ssr_mode=False,
-            run_history=False,
-        )
-    except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen there; try another --host or --port. ({first_line(error)})") from error
-
-
 def _markup(value: str) -> gr.HTML:
-    """The value is escaped HTML, and goes through the default template, which evaluates none of it."""
+    """Show HTML that is already escaped. Gradio's default template, unlike a custom one, evaluates none of it."""
     return gr.HTML(value, js_on_load=None, apply_default_css=False, elem_classes="ssag")
 
 
@@ -157,9 +141,9 @@ def _preview(story: str, questions: str) -> str:
         return render("notes", notes=[str(error)])
 
 
-def _open_file(path: str, story: str, questions: str) -> tuple[Any, Any, str]:
+def _open_file(file: dict[str, Any], story: str, questions: str) -> tuple[Any, Any, str]:
     try:
-        story, questions, notes = read_upload(Path(path), story or "", questions or "")
+        story, questions, notes = read_upload(Path(file["path"]), story or "", questions or "")
     except FSRError as error:
         return gr.skip(), gr.skip(), render("notes", notes=[str(error)])
     return story, questions, render("notes", notes=notes)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -17,14 +20,16 @@ from fsr.nn.storage import read_folder
 from fsr.reader import Reader
 from fsr.ui.turns import Job, in_steps
 
+LOADING_POLL_SECONDS = 0.05
+
 logger = logging.getLogger(__name__)
 
 
 class Service:
-    """One thread does all the reading, a step at a time in order of arrival, so no long job holds up a short one."""
+    """Loads the models and runs jobs on them. One thread advances all jobs in turn, so none holds up the others."""
 
     def __init__(self, models: Sequence[str]) -> None:
-        """The first model is the default, and starts to load at once. The others load when they are first chosen."""
+        """The first model is the default. Each is loaded when it is first asked for."""
         names = [Path(model).resolve().name if Path(model).is_dir() else model for model in models]
         labels = [name if name not in names[:place] else f"{name} ({place + 1})" for place, name in enumerate(names)]
         self._folders = dict(zip(labels, map(find_checkpoint, models), strict=True))
@@ -32,15 +37,15 @@ class Service:
             read_folder(folder, CheckpointConfig)  # a host hears of a bad one now, and not from a visitor
         self._readers: dict[str, Future[Reader]] = {}
         self._lock = Lock()
-        self._loader, self._reading = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._run = self._in_turns
+        self._loader, self._model_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._on_gpu: Callable[..., Generator[Any, None, None]] | None = None
+        self._is_stopping = False
         if os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true"):
             self._use_zero_gpu()
-        self.load(None)
 
     @classmethod
     def offering(cls, model: str | None = None, others: Sequence[str] | None = None) -> Service:
-        """Beside `model`: `others`, else those in FSR_MODELS, else `base` if the model is `large`."""
+        """Offer `model` and `others`. With no others, FSR_MODELS lists them, or else `large` comes with `base`."""
         model = model or default_model()
         listed = others or [name.strip() for name in os.environ.get("FSR_MODELS", "").split(",") if name.strip()]
         return cls(list(dict.fromkeys([model, *(listed or (SHIPPED if model == SHIPPED[0] else ()))])))
@@ -50,7 +55,7 @@ class Service:
         return list(self._folders)
 
     def load(self, model: str | None) -> Future[Reader]:
-        """A load that failed is tried again."""
+        """Start to load a model in the background, unless that has begun already. A failed load is tried again."""
         model = model or self.models[0]
         if model not in self.models:
             raise InputError(f"This server offers only these models: {', '.join(self.models)}.")
@@ -60,17 +65,36 @@ class Service:
                 self._readers[model] = self._loader.submit(_in_new_thread, _load, self._folders[model])
             return self._readers[model]
 
-    def run(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
-        self.load(model).result()
-        yield from self._run(job, model, *arguments)
-
-    def _in_turns(self, job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
-        steps, done = in_steps(job, self.load(model).result(), *arguments), object()
+    async def run(self, job: Job, model: str | None, *arguments: Any) -> AsyncGenerator[Any, None]:
+        """Yield the job's outputs, and None while it waits for its model and at its pauses. Closing this stops it."""
+        loading = self.load(model)
+        while not loading.done():
+            self._check_running()
+            yield None
+            await asyncio.sleep(LOADING_POLL_SECONDS)
+        if error := loading.exception():
+            raise copy(error) from error  # the original is kept, and its traceback would keep this job's story
+        if self._on_gpu is None:
+            thread, steps = self._model_thread, in_steps(job, loading.result(), *arguments)
+        else:
+            thread, steps = ThreadPoolExecutor(1), self._on_gpu(job, model, *arguments)
+        context, done = copy_context(), object()  # ZeroGPU finds the visitor's quota in the context
         try:
-            while (step := self._reading.submit(next, steps, done).result()) is not done:
+            while True:
+                self._check_running()
+                if (step := await asyncio.wrap_future(thread.submit(context.run, next, steps, done))) is done:
+                    break
                 yield step
         finally:
-            self._reading.submit(steps.close)
+            thread.submit(steps.close)
+
+    def stop(self) -> None:
+        """End every job with an error, at its next pause."""
+        self._is_stopping = True
+
+    def _check_running(self) -> None:
+        if self._is_stopping:
+            raise FSRError("The server is stopping.")
 
     def _use_zero_gpu(self) -> None:
         """ZeroGPU runs a job in a forked process that has the GPU, and needs the models to be loaded at start-up."""
@@ -84,13 +108,13 @@ class Service:
         def on_gpu(job: Job, model: str | None, *arguments: Any) -> Iterator[Any]:
             yield from in_steps(job, readers[model or self.models[0]], *arguments)
 
-        self._run = spaces.GPU(on_gpu)
+        self._on_gpu = spaces.GPU(on_gpu)
 
 
 def _in_new_thread(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Each thread that uses torch keeps a team of OpenMP threads until it ends.
+    """Call `function` in a thread that ends with it, and takes its team of OpenMP threads along.
 
-    Once there are more of those than processors, they sleep between products, which slows every answer.
+    Once there are more OpenMP threads than processors, they sleep between products, which slows every answer.
     """
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(function, *arguments).result()

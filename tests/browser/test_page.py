@@ -193,7 +193,7 @@ def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
     (tmp_path / "large.txt").write_bytes(b"a " * 5_300_000)
     open_file(page, tmp_path / "large.txt")
     expect(page.get_by_text(re.compile(r"10(\.0+)? MB")).first).to_be_visible()
-    assert not [path for path in uploads.rglob("*") if path.is_file() and path.stat().st_size]
+    assert [path for path in uploads.rglob("*") if path.is_file()] == []
 
 
 def test_the_visible_text_equals_the_input(page):
