@@ -7,9 +7,11 @@ import asyncio
 import gc
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from typing import Any
 
-from gradio.queueing import Queue
+from gradio.context import LocalContext
+from gradio.queueing import Event, Queue
 from gradio.routes import App
 from gradio.state_holder import StateHolder
 
@@ -23,11 +25,28 @@ LULL_SECONDS = 5.0
 @asynccontextmanager
 async def forgetting(app: App) -> AsyncIterator[None]:
     """The app's lifespan, throughout which it is swept."""
+    _empty_finished_events(app.get_blocks()._queue)
     task = asyncio.create_task(_sweep(app))
     try:
         yield
     finally:
         task.cancel()
+
+
+def _empty_finished_events(queue: Queue) -> None:
+    """The queue's loop refers to its last event and task until the next ones, so those must let go of the request."""
+    process = queue.process_events
+
+    async def process_and_empty(events: list[Event], *arguments: Any) -> None:
+        try:
+            with suppress(asyncio.CancelledError):  # the task ends here anyway, and would keep the traceback
+                await process(events, *arguments)
+        finally:
+            LocalContext.request.set(None)
+            for event in events:
+                vars(event).update(data=None, request=None)
+
+    vars(queue).update(process_events=process_and_empty)
 
 
 async def _sweep(app: App) -> None:

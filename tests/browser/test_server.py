@@ -203,47 +203,46 @@ def use_the_page(server, browser, folder):
     return page
 
 
+def assert_holds_only(server, *routes):
+    for _ in range(5):
+        time.sleep(2)
+        wait_until(lambda: server.probe.count("jobs") == 0)
+        held = [match[::-1][2:-2] for match in server.probe.find_in_memory(r"Zq[A-Za-z]{3,12}Zq")]
+        if held == list(routes):
+            break
+    assert held == list(routes)
+
+
 def test_no_story_outlives_its_job(server, browser, tmp_path):
-    """The search also covers the stories of the tests above: those refused, cancelled and left."""
+    """The memory is searched after a job that succeeds, one that fails and one that is stopped.
 
-    def held():
-        return [match[::-1] for match in server.probe.find_in_memory(r"Zq[A-Za-z]{3,12}Zq")]
-
+    The searches also cover the stories of the tests above, which were refused, cancelled or left.
+    """
     question = ASKED["question"]
-    page = use_the_page(server, browser, tmp_path)
     client = Client(server.address, verbose=False, analytics_enabled=False)
     client.predict(story("Client"), [question], api_name="/answer_many")
     client.predict(story("ClientParse"), api_name="/parse")
-    with pytest.raises(AppError, match="Question 2: "):
-        client.predict(
-            story("ClientError"),
-            [question, {"question": question, "options": ["x-" * 450, "y-" * 450]}],
-            api_name="/answer_many",
-        )
     assert "Mo" in call_tool(server, "answer", story=story("Mcp"), question=question)
     assert "is empty" in call_tool(server, "answer", story=story("McpError"), question="")
     assert "complete" in server.http.get(submit(server, "answer", story=story("Curl"), question=question)).text
     assert "limit is" in server.http.get(submit(server, "parse", text=story("CurlError") * 9_000)).text
-    submit(server, "answer", story=story("Unfetched"), question="Where was the duck fed?", options=["pond", "sea"])
     late = submit(server, "parse", text=story("Late"))
     submit(server, "parse", text=story("Never"))
-
-    def settle(expected):
-        for _ in range(10):
-            time.sleep(2.5)
-            if (found := held()) == expected:
-                break
-        return found
-
-    assert settle(["ZqLateZq", "ZqNeverZq"]) == ["ZqLateZq", "ZqNeverZq"]  # as words of results that wait for a fetch
+    submit(server, "answer", story=story("Unfetched"), question="Where was the duck fed?", options=["pond", "sea"])
+    assert_holds_only(server, "Late", "Never")  # as words of the results that wait to be fetched
     assert "ZqLateZq" in server.http.get(late).text
+
+    too_long = {"question": question, "options": ["x-" * 450, "y-" * 450]}
+    with pytest.raises(AppError, match="Question 2: "):
+        client.predict(story("ClientError"), [question, too_long], api_name="/answer_many")
     server.probe.keep_results(0)
-    found = settle([])
+    assert_holds_only(server)
     server.probe.keep_results(120)
-    assert found == []
+
+    page = use_the_page(server, browser, tmp_path)
+    assert_holds_only(server)
     assert uploaded(server) == []
-    assert "Zq" not in server.log.read_text()
-    assert "Traceback" not in server.log.read_text()
+    assert not re.search("Zq|Traceback", server.log.read_text())
     page.close()
     client.close()
 
