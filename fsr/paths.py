@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import uuid
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -26,12 +27,18 @@ def cache_fault(path: Path, error: OSError) -> InputError:
     return InputError(f"Cannot write to {path}: {error.strerror}. Set FSR_CACHE to a folder that has room.")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader, or a run that is killed midway, never finds half a file."""
+def write_atomically(path: Path, content: bytes, *, mode: int | None = None) -> None:
+    """Replace a file in one step, so that nobody ever finds half of it. `mode` gives its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    partial = path.with_name(f".{path.name[:40]}.{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            if mode is not None:
+                partial.chmod(mode & 0o777)
+            file.write(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def digest(content: bytes) -> str:

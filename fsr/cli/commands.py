@@ -14,11 +14,11 @@ from pathlib import Path
 import fsr
 from fsr import limits
 from fsr.cli import terminal
+from fsr.cli.output_file import check_output, saving_answers
 from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError
 from fsr.formats import DOCUMENTS, TABLES, read_sheet
 from fsr.formats.documents import read_document
-from fsr.paths import write_atomically
 from fsr.types import Item, Question
 from fsr.worksheets.answer_sheet import AnsweredItem, answer_items
 from fsr.worksheets.exports import EXPORTS
@@ -113,15 +113,15 @@ def _answer(arguments: argparse.Namespace) -> int:
     story = read_document(arguments.story) if arguments.story else ""
     files = [(path, _read_questions(path, story)) for path in arguments.files]
     if arguments.out:
-        _check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
+        check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
     about = partial(fsr.Reader.from_pretrained(arguments.model).about, read_all=arguments.read_all)
-    kept: list[AnsweredItem] = []
     status = 0
-    try:
+    with saving_answers(arguments.out, sum(len(items) for _, items in files)) as keep:
         for path, items in files:
             marked = []
             answers = answer_items(about, items, check=arguments.check)
             for place, answered in enumerate(answers, start=1):
+                keep(answered)
                 if answered.error:
                     status = terminal.fail(
                         InputError(f"{path}, question {answered.item.number or place}: {answered.error}")
@@ -131,12 +131,8 @@ def _answer(arguments: argparse.Namespace) -> int:
                 elif answered.result:
                     print(terminal.format_answer(answered), end="\n\n", flush=True)
                 marked += [(answered.item, mark)] if (mark := answered.mark) else []
-                kept += [answered] if arguments.out else []
             for score in score_by_task(marked):
                 print(f"{path}: {score}", file=sys.stderr if arguments.json else sys.stdout)
-    finally:
-        if kept:  # an interrupted run keeps what it has answered
-            write_atomically(arguments.out, EXPORTS[arguments.out.suffix.lower()](kept).encode(errors="replace"))
     return status
 
 
@@ -149,15 +145,6 @@ def _read_questions(path: Path, story: str) -> list[Item]:
     for note in sheet.notes:
         print(terminal.one_line(f"{path}: {note}"), file=sys.stderr)
     return sheet.items
-
-
-def _check_output(path: Path, inputs: Sequence[Path]) -> None:
-    if path.suffix.lower() not in EXPORTS:
-        raise InputError(f"--out writes {', '.join(EXPORTS)}, not {path.name}.")
-    if path.exists() and any(path.samefile(given) for given in inputs):
-        raise InputError(f"--out would overwrite the input file {path}.")
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is missing or read-only, or it is a folder itself.")
 
 
 def _deploy(arguments: argparse.Namespace) -> int:
