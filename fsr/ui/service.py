@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Seque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from copy import copy
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -78,11 +79,12 @@ class Service:
             thread, steps = self._model_thread, in_steps(job, loading.result(), *arguments)
         else:
             thread, steps = ThreadPoolExecutor(1), self._on_gpu(job, model, *arguments)
-        context, done = copy_context(), object()  # ZeroGPU finds the visitor's quota in the context
+        done = object()
+        advance = partial(copy_context().run, lambda: next(steps, done))  # ZeroGPU finds the visitor in the context
         try:
             while True:
                 self._check_running()
-                if (step := await asyncio.wrap_future(thread.submit(context.run, next, steps, done))) is done:
+                if (step := await asyncio.wrap_future(thread.submit(advance))) is done:
                     break
                 yield step
         finally:
