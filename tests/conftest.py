@@ -20,6 +20,8 @@ from tests.hub_stand_in import HubHandler
 from tests.serving import serve_in_thread
 from train.recipe import load_recipe
 
+THREADS = torch.get_num_threads()
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
@@ -43,6 +45,13 @@ def no_stale_log_handlers():
     yield
     for name in ("fsr", "train"):
         logging.getLogger(name).handlers.clear()
+
+
+@pytest.fixture(autouse=True)
+def threads_of_a_fresh_process():
+    """A trainer run in this process claims every core. Its sums would then round unlike a child process's."""
+    if torch.get_num_threads() != THREADS:
+        torch.set_num_threads(THREADS)
 
 
 @pytest.fixture
