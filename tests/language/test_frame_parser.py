@@ -47,8 +47,13 @@ def test_an_unlisted_word_gets_an_inferred_frame(frames_of):
 
 
 def test_a_listed_word_in_another_sense_does_not_get_the_listed_frame(frames_of):
-    bow = frames_of("She tied a red bow on the gift.").get("bow")
-    assert bow is None or bow.inferred
+    """FrameNet lists the noun "bow" under Weapon alone."""
+    weapon = frames_of("The hunter drew his bow and fired an arrow.")["bow"]
+    assert (weapon.name, weapon.inferred) == ("Weapon", False)
+    ribbon = frames_of("She tied a red bow on the gift.")
+    assert ribbon["tied"].name == "Knot_creation"
+    assert "Weapon" not in {frame.name for frame in ribbon.values()}
+    assert all(frame.inferred for word, frame in ribbon.items() if word == "bow")
 
 
 def test_a_sentence_parses_the_same_in_any_company(annotator):
