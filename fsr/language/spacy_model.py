@@ -1,4 +1,4 @@
-"""Find or fetch spaCy's `en_core_web_sm`, which is not on PyPI."""
+"""Find, fetch and load spaCy's `en_core_web_sm`, which is not on PyPI."""
 
 import importlib.util
 import logging
@@ -8,15 +8,36 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fsr.errors import DownloadError
+from fsr.errors import CheckpointError, DownloadError, first_line
 from fsr.nn import hub
 from fsr.paths import cache_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 NAME = "en_core_web_sm"
 VERSION = "3.8.0"
 
 logger = logging.getLogger(__name__)
+
+
+def load_spacy_model(exclude: list[str]) -> "Language":
+    """Load the model without the components in `exclude`. A damaged copy gives an error that says how to replace it."""
+    import spacy  # here, so that training from cached annotations needs no spaCy
+
+    source = find_spacy_model()
+    try:
+        return spacy.load(source, exclude=exclude)
+    except Exception as error:  # each of the model's file formats has its own
+        if os.environ.get("FSR_SPACY_MODEL"):
+            remedy = "Set FSR_SPACY_MODEL to a whole copy, or unset it."
+        elif isinstance(source, Path):
+            remedy = "Delete that folder and it is fetched again."
+        else:
+            remedy = f"Run `{sys.executable} -m pip uninstall {NAME}` and it is fetched again."
+        raise CheckpointError(f"spaCy's model {source} is damaged ({first_line(error)[:200]}). {remedy}") from error
 
 
 def find_spacy_model() -> str | Path:

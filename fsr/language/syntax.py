@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from fsr.language.sentences import find_sentence_starts, is_punctuated
-from fsr.language.spacy_model import find_spacy_model
+from fsr.language.spacy_model import load_spacy_model
 from fsr.types import Span, Word
 
 if TYPE_CHECKING:
@@ -22,9 +22,7 @@ _RUN = re.compile(r"\S{1,100}")
 
 @cache
 def load_pipeline() -> Language:
-    import spacy  # here, so that training from cached annotations needs no spaCy
-
-    return spacy.load(find_spacy_model(), exclude=["ner", "senter"])
+    return load_spacy_model(exclude=["ner", "senter"])
 
 
 def parse_syntax(texts: Iterable[str]) -> Iterator[tuple[tuple[Word, ...], tuple[Span, ...]]]:

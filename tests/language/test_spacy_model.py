@@ -1,9 +1,17 @@
+import os
+import shutil
 import sys
 
 import pytest
 
-from fsr import DownloadError
+from fsr import CheckpointError, DownloadError
 from fsr.language import spacy_model
+from fsr.language.syntax import load_pipeline
+
+
+@pytest.fixture(scope="module")
+def whole_model():
+    return load_pipeline().path
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +46,14 @@ def test_the_hubs_copy_is_cached(monkeypatch, tmp_path):
         online.setattr(spacy_model.hub, "download", lambda *arguments, **keywords: tmp_path / "snapshot")
         spacy_model.find_spacy_model()
     assert (spacy_model.find_spacy_model() / "config.cfg").read_text() == "from the Hub"
+
+
+@pytest.mark.parametrize("name", ["config.cfg", "meta.json", "tokenizer", "vocab/strings.json", "tok2vec/model"])
+def test_a_truncated_file_is_named_with_a_remedy(whole_model, tmp_path, name):
+    cached = shutil.copytree(whole_model, tmp_path / "cache" / "spacy" / "en_core_web_sm-3.8.0")
+    os.truncate(cached / name, (cached / name).stat().st_size // 2)
+    with pytest.raises(CheckpointError, match=r"^spaCy's model .*3\.8\.0 is damaged .* Delete that folder"):
+        load_pipeline.__wrapped__()
 
 
 def test_falls_back_to_conda_forge(tmp_path):

@@ -26,17 +26,20 @@ ENCODER_FILES = [
 
 
 class EncoderFiles:
-    """`config` names the exact commit or folder that the files came from."""
+    """Finds or downloads an encoder's files. `config` then names the exact commit or folder that they came from."""
 
     def __init__(self, config: EncoderConfig) -> None:
         if Path(config.name).is_dir():
             self.folder = Path(config.name).resolve()
             self.config = config.model_copy(update={"name": str(self.folder)})
             files = [(file.name, file.stat().st_mtime_ns) for file in sorted(self.folder.glob("*.*"))]
+            self._remedy = "Check that the files in that folder are all there, and whole."
         else:
             self.folder = hub.download(config.name, revision=config.revision, files=ENCODER_FILES)
             self.config = config.model_copy(update={"revision": self.folder.name})
             files = []
+            # The snapshot only links to the files, so the whole repository's folder has to go.
+            self._remedy = f"If a file is damaged, delete {self.folder.parents[1]} and it is downloaded again."
         self.identity = digest(repr((self.config.name, self.config.revision, files)).encode())
         try:
             self.hf_config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
@@ -45,7 +48,7 @@ class EncoderFiles:
 
     @cached_property
     def tensors(self) -> dict[str, Tensor]:
-        """Mapped from the files, so only those that are used take memory."""
+        """The weights by name. They are memory-mapped, so only those that are used take memory."""
         try:
             files = [safe_open(path, "pt") for path in sorted(self.folder.glob("model*.safetensors"))]
             return {name: file.get_tensor(name) for file in files for name in file.keys()}  # noqa: SIM118
@@ -53,7 +56,7 @@ class EncoderFiles:
             raise self.fault(error) from error
 
     def converted(self, name: str, convert: Callable[[], bytes], load: Callable[[Path], Any]) -> Any:
-        """Something made from the files, which the user's cache keeps. A damaged copy is made again."""
+        """Load `name` from the user's cache, after making it with `convert` if it is missing or damaged."""
         path = cache_folder("encoders") / self.identity / name
         try:
             return load(path)
@@ -66,7 +69,8 @@ class EncoderFiles:
         return load(path)
 
     def fault(self, error: Exception) -> CheckpointError:
-        return CheckpointError(f"Could not load the encoder {self.config.name}: {first_line(error)}")
+        """The error for files that a library could not read."""
+        return CheckpointError(f"Could not load the encoder {self.config.name} ({first_line(error)}). {self._remedy}")
 
     def lacks(self, tensor: str) -> CheckpointError:
-        return CheckpointError(f"The encoder {self.config.name} lacks the tensor {tensor}.")
+        return CheckpointError(f"The encoder {self.config.name} lacks the tensor {tensor}. {self._remedy}")

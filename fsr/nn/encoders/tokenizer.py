@@ -22,14 +22,14 @@ class Tokenizer:
 
     @classmethod
     def load(cls, files: EncoderFiles) -> Tokenizer:
-        """transformers knows how to build each family's tokenizer, so it does that once."""
+        """Load the tokenizer from the cache. The first time, transformers builds it from the encoder's files."""
 
         def convert() -> bytes:
             from transformers import AutoTokenizer
 
             try:
                 built = AutoTokenizer.from_pretrained(files.folder)
-            except (OSError, ValueError) as error:
+            except Exception as error:  # tokenizers raises bare Exceptions
                 raise files.fault(error) from error
             fields = {
                 "backend": built.backend_tokenizer.to_str(),
