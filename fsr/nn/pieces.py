@@ -36,6 +36,10 @@ class Pieces(Tensors):
     parts: Tensor
     positions: Tensor
 
+    def segments(self) -> Tensor:
+        """BERT's token types: 0 up to the question, and 1 from there on."""
+        return ((self.parts >= QUESTION).cumsum(dim=1) > 0).long()
+
     @classmethod
     def pad(cls, windows: Sequence[Window]) -> Pieces:
         return cls(

@@ -1,19 +1,23 @@
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 import torch
-from transformers import BertModel, T5Config, T5EncoderModel
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import AutoModel, RobertaConfig, RobertaModel, T5Config, T5EncoderModel
 
-from fsr import InputError
-from fsr.language.frame_parser.encoder import SentenceEncoder
+from fsr import CheckpointError, InputError
 from fsr.model.packing import OnePassPacker, Template
 from fsr.model.window_encoder import WindowEncoder
 from fsr.nn.devices import choose_precision
 from fsr.nn.encoders import load_encoder
+from fsr.nn.encoders.bert import BertEncoder
 from fsr.nn.encoders.files import EncoderFiles
-from fsr.nn.pieces import PADDING, STORY, Pieces
+from fsr.nn.lstm import read_both_ways
+from fsr.nn.pieces import PADDING, QUESTION, STORY, Pieces
 from fsr.nn.settings import EncoderConfig
 from fsr.paths import cache_folder
 from tests.conftest import save_tiny
@@ -23,18 +27,27 @@ IDS = torch.stack([torch.arange(200) * 7 + 5, torch.arange(200).flip(0).sub(150)
 PIECES = Pieces(IDS, torch.where(IDS == 0, PADDING, STORY), torch.arange(200).repeat(2, 1))
 needs_int8 = pytest.mark.skipif(choose_precision(CPU) != "int8", reason="this processor has no int8 path")
 EVERY_LENGTH = """
-import psutil, torch
-from fsr.model.encoders.int8 import Int8Linear, quantise
+import os, psutil, torch
+environment = dict(os.environ)
+from fsr.nn.encoders.int8 import Int8Linear, quantise
 layer, process = Int8Linear(*quantise(torch.randn(4096, 768))), psutil.Process()
+assert os.environ == environment
 before = process.memory_info().rss
 for pieces in range(40, 500):
     layer(torch.randn(1, pieces, 768))
 print(process.memory_info().rss - before)
 """
+FIRST_LENGTH_AGAIN = """
+import torch
+from fsr.nn.encoders.int8 import Int8Linear, quantise
+layer = Int8Linear(*quantise(torch.randn(64, 64)))
+for pieces in [*range(2, 50), 2]:
+    layer(torch.randn(1, pieces, 64))
+"""
 # Full-scale inputs against full-scale weights, which overflow a 16-bit sum if any can.
 EXACT_SUM = """
 import torch
-from fsr.model.encoders.int8 import Int8Linear, quantise
+from fsr.nn.encoders.int8 import Int8Linear, quantise
 signs = torch.randint(2, (80, 512), generator=torch.Generator().manual_seed(0)) * 2.0 - 1
 signs[0] = 1
 torch.testing.assert_close(Int8Linear(*quantise(signs))(signs), signs @ signs.T)
@@ -56,10 +69,48 @@ def test_t5_matches_transformers(tmp_path, activation):
     torch.testing.assert_close(found[IDS != 0], expected[IDS != 0])
 
 
-def test_the_parsers_bert_matches_transformers(tiny_bert):
-    expected = BertModel.from_pretrained(tiny_bert)(IDS, attention_mask=IDS != 0).last_hidden_state
-    found = SentenceEncoder(EncoderFiles(EncoderConfig(name=str(tiny_bert)))).read(PIECES)
-    torch.testing.assert_close(found[IDS != 0], expected[IDS != 0])
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-5), ("bfloat16", 0.1)])
+def test_bert_matches_transformers(tiny_bert, precision, tolerance):
+    segments = (torch.arange(200) >= 20).long().expand_as(IDS)
+    pieces = Pieces(IDS, torch.where(IDS == 0, PADDING, segments * QUESTION), PIECES.positions)
+    reference = AutoModel.from_pretrained(tiny_bert)
+    expected = reference(IDS, attention_mask=IDS != 0, token_type_ids=segments).last_hidden_state
+    encoder = load_encoder(EncoderConfig(name=str(tiny_bert)), CPU, precision)
+    assert isinstance(encoder, BertEncoder)
+    torch.testing.assert_close(encoder.read(pieces)[IDS != 0], expected[IDS != 0], atol=tolerance, rtol=0)
+    # A fine-tuned reader's checkpoint stores these names.
+    assert set(encoder.network.state_dict()) == {name for name in reference.state_dict() if "pooler" not in name}
+
+
+def test_transformers_builds_the_other_families(tmp_path):
+    shape = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 1, "num_attention_heads": 4}
+    save_tiny(tmp_path, "frame-parser", lambda size: RobertaModel(RobertaConfig(vocab_size=size, **shape)))
+    expected = RobertaModel.from_pretrained(tmp_path)(IDS[:1]).last_hidden_state
+    found = load_encoder(EncoderConfig(name=str(tmp_path)), CPU, "float32").read(PIECES)
+    torch.testing.assert_close(found[0], expected[0])
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"])
+def test_a_truncated_download_is_named_with_a_remedy(tiny_bert, tmp_path, monkeypatch, name):
+    snapshot = shutil.copytree(tiny_bert, tmp_path / "models--makers--bert" / "snapshots" / tmp_path.name)
+    os.truncate(snapshot / name, (snapshot / name).stat().st_size // 2)
+    monkeypatch.setattr("fsr.nn.hub.download", lambda *arguments, **keywords: snapshot)
+    with pytest.raises(CheckpointError, match=f"^.*delete {re.escape(str(snapshot.parents[1]))} and"):
+        load_encoder(EncoderConfig(name="makers/bert"), CPU)
+
+
+def test_reading_both_ways_equals_a_packed_bi_lstm():
+    both, onward, backward = (
+        torch.nn.LSTM(6, 3, batch_first=True, bidirectional=each) for each in (True, False, False)
+    )
+    for lstm, ending in ((onward, ""), (backward, "_reverse")):
+        lstm.load_state_dict({name: both.state_dict()[name + ending] for name in lstm.state_dict()})
+    states, lengths = torch.randn(3, 5, 6), torch.tensor([5, 3, 1])
+    expected, _ = pad_packed_sequence(
+        both(pack_padded_sequence(states, lengths, batch_first=True))[0], batch_first=True
+    )
+    is_used = torch.arange(5) < lengths[:, None]
+    torch.testing.assert_close(read_both_ways(onward, backward, states, lengths)[is_used], expected[is_used])
 
 
 def test_the_bi_lstm_reads_both_ways_and_ignores_padding(tiny_bert):
@@ -73,7 +124,7 @@ def test_the_bi_lstm_reads_both_ways_and_ignores_padding(tiny_bert):
 def test_a_fast_path_stays_near_float32(reader, monkeypatch, path):
     config = reader.network.config
     window = reader.network.packer.pack("Mo fed the duck at the pond. It rained.", "What did Mo feed?", ["cat", "duck"])
-    monkeypatch.setattr("fsr.model.encoders.t5.has_bfloat16", lambda device: "bf16" in path)
+    monkeypatch.setattr("fsr.nn.encoders.t5.has_bfloat16", lambda device: "bf16" in path)
     plain, fast = (
         load_encoder(config.encoder, CPU, each).read(Pieces.pad(window))[0] for each in ("float32", path.split()[0])
     )
@@ -89,6 +140,14 @@ def test_integer_sums_are_exact_on_a_capped_instruction_set(instructions):
 @needs_int8
 def test_memory_does_not_grow_with_every_new_length():
     assert int(subprocess.check_output([sys.executable, "-c", EVERY_LENGTH])) < 700e6
+
+
+@needs_int8
+@pytest.mark.parametrize(("setting", "outcome"), [({}, "miss"), ({"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "1024"}, "hit")])
+def test_old_kernels_are_dropped_unless_the_user_keeps_more(setting, outcome):
+    environment = os.environ | setting | {"ONEDNN_VERBOSE": "profile_create"}
+    log = subprocess.check_output([sys.executable, "-c", FIRST_LENGTH_AGAIN], env=environment, text=True)
+    assert re.findall(r"cache_(hit|miss),cpu,matmul", log)[-1] == outcome
 
 
 @needs_int8

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
+from fsr.errors import InputError
 from fsr.language.frame_parser.config import ParserConfig
-from fsr.language.frame_parser.encoder import SentenceEncoder
 from fsr.language.frame_parser.inputs import RELATIONS, TAGS, ParserBatch
 from fsr.language.frame_parser.role_head import FeatureEmbedding, RoleHead, RoleScores
 from fsr.language.lexicon import Lexicon
+from fsr.nn.encoders.bert import BertEncoder, is_bert
 from fsr.nn.encoders.files import EncoderFiles
 from fsr.nn.padding import NONE
 
@@ -35,7 +36,11 @@ class ParserNetwork(nn.Module):
 
     def __init__(self, config: ParserConfig, lexicon: Lexicon) -> None:
         super().__init__()
-        self.encoder = SentenceEncoder(EncoderFiles(config.encoder))
+        files = EncoderFiles(config.encoder)
+        if not (is_bert(files) and config.encoder.frozen):
+            raise InputError("The frame parser needs a frozen encoder with BERT's architecture.")
+        self.encoder = BertEncoder(files, "float32")
+        self.encoder.drops_out = True  # its adapters learn
         self.config = config.model_copy(update={"encoder": self.encoder.config})
         self.lexicon = lexicon
         wide, width = self.encoder.width, config.width

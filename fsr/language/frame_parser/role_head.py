@@ -9,6 +9,7 @@ from torch.nn.functional import gelu
 from fsr.language.frame_parser import trees
 from fsr.language.frame_parser.inputs import RELATIONS, ParserBatch
 from fsr.language.lexicon import Lexicon
+from fsr.nn.lstm import read_both_ways
 from fsr.nn.padding import NONE, pad_indices
 
 MAX_DISTANCE = 12
@@ -36,17 +37,13 @@ class FeatureEmbedding(nn.Embedding):
 
 
 class BidirectionalLSTM(nn.Module):
-    """Reverses each row within its own length, which is exact like a packed sequence and runs in the fast kernels."""
-
     def __init__(self, width: int) -> None:
         super().__init__()
         self.onward = nn.LSTM(width, width // 2, batch_first=True)
         self.backward = nn.LSTM(width, width // 2, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        reverse = (lengths[:, None] - 1 - torch.arange(states.shape[1], device=states.device)).clamp(min=0)
-        rows = torch.arange(len(states), device=states.device)[:, None]
-        return torch.cat([self.onward(states)[0], self.backward(states[rows, reverse])[0][rows, reverse]], dim=-1)
+        return read_both_ways(self.onward, self.backward, states, lengths)
 
 
 class RoleHead(nn.Module):

@@ -1,9 +1,10 @@
-"""Encoders behind one interface: T5's encoder stack, the BERT family, and a bi-LSTM."""
+"""Encoders behind one interface: T5's encoder stack, BERT, others that transformers builds, and a bi-LSTM."""
 
 import torch
 
 from fsr.nn.devices import choose_precision
 from fsr.nn.encoders.base import Encoder
+from fsr.nn.encoders.bert import BertEncoder, is_bert
 from fsr.nn.encoders.files import EncoderFiles
 from fsr.nn.encoders.recurrent import RecurrentEncoder
 from fsr.nn.encoders.t5 import T5Encoder
@@ -11,7 +12,7 @@ from fsr.nn.settings import EncoderConfig
 
 
 def load_encoder(config: EncoderConfig, device: torch.device, precision: str | None = None) -> Encoder:
-    """The encoder, whose `config` names the exact commit or folder that it came from."""
+    """Load a pretrained encoder. Its `config` names the exact commit or folder that it came from."""
     files = EncoderFiles(config)
     if config.recurrent:
         return RecurrentEncoder(files)
@@ -19,6 +20,8 @@ def load_encoder(config: EncoderConfig, device: torch.device, precision: str | N
     chosen = choose_precision(device, precision, has_int8=is_t5) if config.frozen else "float32"
     if is_t5:
         return T5Encoder(files, chosen)
-    from fsr.nn.encoders.bert import BertEncoder  # imports transformers, which takes seconds
+    if is_bert(files):
+        return BertEncoder(files, chosen)
+    from fsr.nn.encoders.auto import TransformersEncoder  # imports transformers, which takes seconds
 
-    return BertEncoder(files, chosen)
+    return TransformersEncoder(files, chosen)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from fsr.nn.devices import Precision
 from fsr.nn.encoders.files import EncoderFiles
 from fsr.nn.encoders.tokenizer import Tokenizer
+from fsr.nn.kernel_cache import bound_kernel_cache
 from fsr.nn.pieces import Pieces
 
 
@@ -24,7 +25,9 @@ class Encoder(nn.Module, ABC):
         self.identity = f"{files.identity}-{precision}"
         self.precision = precision
         self.max_pieces: int = files.hf_config.get("max_position_embeddings", sys.maxsize)
+        self.drops_out = not files.config.frozen  # a frozen encoder's states must be the ones in the trainer's cache
         self.eval()
+        bound_kernel_cache()
 
     @property
     @abstractmethod
@@ -35,11 +38,10 @@ class Encoder(nn.Module, ABC):
         return self.embeddings.embedding_dim
 
     def train(self, mode: bool = True) -> Encoder:
-        """A frozen encoder never drops out, so that its states are the ones in the cache."""
-        return super().train(mode and not self.config.frozen)
+        return super().train(mode and self.drops_out)
 
     def read(self, pieces: Pieces, added: Tensor | None = None) -> Tensor:
-        """The states in float32. `added` joins the embeddings first."""
+        """Encode the pieces, and return their states in float32. `added` is summed with their embeddings first."""
         embedded = self.embeddings(pieces.ids)
         states: Tensor = self(embedded if added is None else embedded + added.to(embedded.dtype), pieces)
         return states.float()

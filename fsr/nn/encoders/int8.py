@@ -4,31 +4,29 @@ Each piece has a scale of its own. T5's few huge activations then cost only thei
 piece depends on those that it is batched with.
 """
 
-import os
-
 import torch
 from torch import Tensor, nn
+
+from fsr.nn.kernel_cache import bound_kernel_cache
 
 # Without VNNI a processor adds two products in 16 bits, and 2 * 255 * 63 still fits. So all of them sum exactly.
 MAX_WEIGHT = 63
 MAX_INPUT, ZERO = 127, 128
 USUAL_PIECES = 256
 
-# oneDNN keeps a kernel for each shape, and windows come in every length. Its default of 1,024 fragments the heap.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
-
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """(outputs, inputs) as integers, and the scale of each output."""
+    """Round a weight (outputs, inputs) to integers, and return them with the scale of each output."""
     scales = weight.float().abs().amax(dim=1).clamp(min=1e-12) / MAX_WEIGHT
     return (weight / scales[:, None]).round_().to(torch.int8), scales
 
 
 class Int8Linear(nn.Module):
-    """For the CPU, and without gradients."""
+    """A linear layer with int8 weights and no bias. It runs on the CPU only, and gives no gradients."""
 
     def __init__(self, integers: Tensor, scales: Tensor) -> None:
         super().__init__()
+        bound_kernel_cache()
         self._packed = torch.ops.onednn.qlinear_prepack(integers, [USUAL_PIECES, integers.shape[1]])
         self._scales = scales.clone()
         self._zeros = torch.zeros(len(scales), dtype=torch.long)

@@ -1,11 +1,11 @@
 """FSR's bi-LSTM baseline. It reads a pretrained encoder's fixed piece embeddings, where the paper has GloVe."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
 from fsr.nn.encoders.base import Encoder
 from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.lstm import read_both_ways
 from fsr.nn.pieces import PADDING, Pieces
 
 _TABLES = ("shared.weight", "word_embeddings.weight")
@@ -27,12 +27,5 @@ class RecurrentEncoder(Encoder):
         return self._table
 
     def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor:
-        """Each row is reversed within its own length, which is several times faster than packing it."""
-        ahead, behind = self.network.children()
-        lengths, places = (
-            (pieces.parts != PADDING).sum(dim=1, keepdim=True),
-            torch.arange(embedded.shape[1], device=embedded.device),
-        )
-        mirror = torch.where(places < lengths, lengths - 1 - places, places)[..., None]
-        backwards = behind(embedded.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
-        return embedded + torch.cat([ahead(embedded)[0], backwards], dim=-1)
+        onward, backward = self.network.children()
+        return embedded + read_both_ways(onward, backward, embedded, (pieces.parts != PADDING).sum(dim=1))
