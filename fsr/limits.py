@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from numbers import Real
 from typing import TypeVar
 
 from fsr.english import check_english
@@ -37,6 +38,11 @@ def check_question(question: Question) -> None:
         raise LimitError(f"The question has {len(options)} options; the limit is {MAX_OPTIONS}.")
     for number, option in enumerate(options, start=1):
         _check_text(option, f"Option {number}", MAX_QUESTION_CHARACTERS)
+
+
+def check_share(unanswerable: object) -> None:
+    if unanswerable is not None and not (isinstance(unanswerable, Real) and 0 <= float(unanswerable) < 1):
+        raise InputError("The share of unanswerable questions must be a number from 0 to under 1, such as 0.5.")
 
 
 def check_item(item: Item) -> None:

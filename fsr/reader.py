@@ -50,24 +50,51 @@ class Reader:
         limits.check_story(text)
         return self.annotator.annotate_in_chunks(text, pause)
 
-    def ask(self, story: str, question: str, options: Sequence[str] | None = None, *, read_all: bool = False) -> Result:
-        """Choose an option, or with none given a span of the story. `read_all` reads every passage of a long story."""
+    def ask(
+        self,
+        story: str,
+        question: str,
+        options: Sequence[str] | None = None,
+        *,
+        read_all: bool = False,
+        unanswerable: float | None = None,
+    ) -> Result:
+        """Choose an option, or with none given a span of the story.
+
+        `read_all` reads every passage of a long story. `unanswerable` is the share of open questions that are expected
+        to have no answer; the default suits a worksheet.
+        """
         checked = as_question({"question": question, "options": options})
-        return self.about(story, read_all=read_all).ask(checked)
+        return self.about(story, read_all=read_all, unanswerable=unanswerable).ask(checked)
 
     def ask_many(
-        self, story: str, questions: Iterable[Question | Mapping[str, Any] | str], *, read_all: bool = False
+        self,
+        story: str,
+        questions: Iterable[Question | Mapping[str, Any] | str],
+        *,
+        read_all: bool = False,
+        unanswerable: float | None = None,
     ) -> list[Result]:
         """Answer each `Question`, `{"question": ..., "options": [...]}` or open question's text."""
-        return self.about(story, read_all=read_all).ask_many(as_questions(questions))
+        return self.about(story, read_all=read_all, unanswerable=unanswerable).ask_many(as_questions(questions))
 
-    def about(self, story: str, *, read_all: bool = False, pause: Callable[[], None] = lambda: None) -> StorySession:
+    def about(
+        self,
+        story: str,
+        *,
+        read_all: bool = False,
+        unanswerable: float | None = None,
+        pause: Callable[[], None] = lambda: None,
+    ) -> StorySession:
         """Open a story for questions that are asked one by one. They share its parse and its lowest encoder layers.
 
         `pause` is called between passages and between parsed chunks, and may raise to stop the work.
         """
         limits.check_story(story)
-        return StorySession(story, self.network, self.annotator, read_all=read_all, pause=pause)
+        limits.check_share(unanswerable)
+        return StorySession(
+            story, self.network, self.annotator, read_all=read_all, unanswerable=unanswerable, pause=pause
+        )
 
 
 def as_questions(given: object) -> list[Question]:

@@ -150,8 +150,8 @@ class FrameAttention:
 class FramePath:
     """A link from a predicate in the chosen option, or with `option` None in the question, to one in the evidence.
 
-    `frames` and `relations` are FrameNet's path between their frames. `roles` are those of the story's frame, and `role`
-    names the one that holds the support. `tree_path` runs from that role's head word to the story's predicate.
+    `frames` and `relations` are FrameNet's path between their frames. `roles` are those of the story's frame, and
+    `role` names the one that holds the support. `tree_path` runs from that role's head word to the story's predicate.
     """
 
     option: int | None

@@ -19,9 +19,9 @@ MO = "Mo fed the duck."
 
 
 @pytest.mark.parametrize("item", read_items(ASSETS / "examples.jsonl"), ids=lambda item: item.id)
-def test_is_right_or_says_not_sure_on_the_pages_examples(reader, item):
+def test_is_right_on_the_pages_examples(reader, item):
     result = reader.ask(item.story, item.question.text, item.question.options)
-    assert mark(item, result).is_right or result.unsure
+    assert mark(item, result).is_right
 
 
 def test_the_result_is_plain_json_with_exact_offsets(reader):
@@ -69,13 +69,18 @@ def test_explains_the_papers_case_study(reader):
     )
     result = reader.ask(story, "What snack did Katie buy?", ["Chips", "Chocolate cookies", "Flowers", "Bows"])
     assert result.answer == "Chocolate cookies"
-    path = next(
-        path for path in result.frame_paths if path.frames == ("Commerce_buy", "Shopping", "Seeking", "Locating")
-    )
-    assert story[path.story.start : path.story.end] == "found"
+    [link] = result.frame_paths
+    assert link.frames == ("Commerce_buy", "Shopping", "Seeking", "Locating")
+    assert [story[each.start : each.end] for each in (link.story, *result.support)] == ["found", "chocolate cookies"]
     buying = next(each for each in result.frame_attention if each.lexical_unit == "buy.v")
     assert sum(unit.weight for unit in buying.lexical_units) == pytest.approx(1)  # the frame's five other units
-    assert {frame.name for frame in buying.related_frames} <= reader.network.lexicon.related_frames("Commerce_buy")
+
+
+def test_the_expected_share_of_unanswerable_questions_moves_the_verdict(reader):
+    story, question = "Mo fed the duck before lunch.", "What did Mo feed after lunch?"
+    assert [reader.ask(story, question, unanswerable=share).status for share in (0, 0.99)] == ["answered", "not stated"]
+    with pytest.raises(InputError, match="from 0 to under 1"):
+        reader.ask(story, question, unanswerable=50)
 
 
 @pytest.mark.parametrize(

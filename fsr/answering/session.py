@@ -48,6 +48,7 @@ class StorySession:
         annotator: Annotator,
         *,
         read_all: bool = False,
+        unanswerable: float | None = None,
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         self.story = story
@@ -58,6 +59,8 @@ class StorySession:
         self._passages = Passages(story, network.packer)
         self._windows = WindowEncoder(network.encoder, network.config)
         self._calibration = deepcopy(network.calibration).cpu().double()
+        if unanswerable is not None:
+            self._calibration.unanswerable.fill_(unanswerable)
         self._analyses: dict[str, Analysis] = {}
 
     def ask(self, question: Question) -> Result:

@@ -6,10 +6,11 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import fsr
 from fsr import limits
@@ -23,6 +24,9 @@ from fsr.types import Item, Question
 from fsr.worksheets.answer_sheet import AnsweredItem, answer_items
 from fsr.worksheets.exports import EXPORTS
 from fsr.worksheets.marking import score_by_task
+
+if TYPE_CHECKING:
+    from fsr.answering.session import StorySession
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -59,6 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     reading = OneLineParser(add_help=False, parents=[printing])
     reading.add_argument(
         "--read-all", action="store_true", help="read all of a long story, not only its likeliest parts"
+    )
+    reading.add_argument(
+        "--unanswerable", type=float, metavar="SHARE", help="the expected share of open questions that have no answer"
     )
 
     ask = commands.add_parser("ask", parents=[reading], help="answer one question")
@@ -98,12 +105,17 @@ def _serve(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _load(arguments: argparse.Namespace) -> Callable[[str], StorySession]:
+    """Load the model, and return the function that opens a story with the given settings."""
+    limits.check_share(arguments.unanswerable)
+    reader = fsr.Reader.from_pretrained(arguments.model)
+    return partial(reader.about, read_all=arguments.read_all, unanswerable=arguments.unanswerable)
+
+
 def _ask(arguments: argparse.Namespace) -> int:
     item = Item(read_document(arguments.story), Question(arguments.question, arguments.option))
     limits.check_item(item)
-    result = (
-        fsr.Reader.from_pretrained(arguments.model).about(item.story, read_all=arguments.read_all).ask(item.question)
-    )
+    result = _load(arguments)(item.story).ask(item.question)
     print(json.dumps(result.to_dict()) if arguments.json else terminal.format_answer(AnsweredItem(item, result)))
     return 0
 
@@ -114,7 +126,7 @@ def _answer(arguments: argparse.Namespace) -> int:
     files = [(path, _read_questions(path, story)) for path in arguments.files]
     if arguments.out:
         check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
-    about = partial(fsr.Reader.from_pretrained(arguments.model).about, read_all=arguments.read_all)
+    about = _load(arguments)
     status = 0
     with saving_answers(arguments.out, sum(len(items) for _, items in files)) as keep:
         for path, items in files:

@@ -3,9 +3,9 @@
 from enum import IntEnum
 
 from fsr.language.lexicon import Lexicon
+from fsr.language.questions import find_question_word
 from fsr.types import Analysis, Frame
 
-QUESTION_WORDS = frozenset(["who", "whom", "whose", "what", "which", "where", "when", "why", "how"])
 # The parser often leaves these words out of a question's roles, and FrameNet names their roles alike in all frames.
 _ROLES_OF_ADVERB = {
     "where": {"Place", "Location", "Goal"},
@@ -32,8 +32,8 @@ def match_frames(lexicon: Lexicon, asked: Frame, told: Frame) -> Match:
 
 def find_asked_roles(question: Analysis, frame: Frame) -> set[str]:
     """The roles that hold the question word: Goods in "What did Ada buy?"."""
-    word = next((word for word in question.words if word.text.lower() in QUESTION_WORDS), None)
-    if word is None:
+    if (index := find_question_word(question)) is None:
         return set()
+    word = question.words[index]
     holding = {role.name for role in frame.roles if role.start <= word.start < role.end}
     return holding | _ROLES_OF_ADVERB.get(word.text.lower(), set())

@@ -10,9 +10,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from fsr.language.lexicon import Lexicon
+from fsr.language.questions import classify_question
 from fsr.model.alignment import Alignment, FrameSpans, Targets, Words, align
 from fsr.nn.padding import NONE, Tensors
-from fsr.nn.pieces import FIRST_OPTION, Pieces, Window
+from fsr.nn.pieces import FIRST_OPTION, QUESTION, Pieces, Window
 from fsr.types import Analysis
 
 
@@ -23,11 +24,13 @@ class Example:
     windows: Sequence[Window]
     alignments: Sequence[Alignment]
     option_count: int
+    kind: int  # of question
 
     @staticmethod
     def of(windows: Sequence[Window], analyses: Sequence[Analysis], lexicon: Lexicon) -> Example:
         """`analyses` is indexed by part: the story, the question, then each option."""
-        return Example(windows, [align(window, analyses, lexicon) for window in windows], len(analyses) - FIRST_OPTION)
+        alignments, options = [align(window, analyses, lexicon) for window in windows], len(analyses) - FIRST_OPTION
+        return Example(windows, alignments, options, classify_question(analyses[QUESTION], has_options=options > 0))
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Layout(Tensors):
 
 @dataclass(frozen=True)
 class Batch(Layout):
+    kinds: Tensor  # (windows,): of their questions
     words: Words
     word_of_piece: Tensor  # (windows, pieces)
     ancestor_mask: Tensor  # (windows, pieces, pieces)
@@ -65,6 +69,7 @@ def collate(examples: Sequence[Example]) -> Batch:
         mask[tuple(row.ancestors)] = True
     return Batch(
         **vars(layout),
+        kinds=torch.tensor([example.kind for example in examples for _ in example.windows]),
         words=Words.pad([row.words for row in rows]),
         word_of_piece=pad_sequence([row.word_of_piece for row in rows], batch_first=True, padding_value=NONE),
         ancestor_mask=masks,

@@ -12,9 +12,9 @@ from torch.nn.functional import embedding, embedding_bag, gelu, normalize
 from fsr.language.lexicon import Lexicon
 from fsr.model.alignment import ROLE_MATCHES, covers
 from fsr.model.batch import Batch
+from fsr.model.candidates import Candidates, Description, LabelWeights, sum_where
 from fsr.model.config import ModelConfig
 from fsr.model.frame_equations import attend_to_lexical_units, attend_to_related_frames, average_lexical_units
-from fsr.model.span_head import Candidates
 from fsr.nn.encoders import Encoder
 from fsr.nn.padding import NONE, mean_where, pad_indices, take
 
@@ -58,7 +58,7 @@ class FrameBranch(nn.Module):
         self.context = nn.Linear(encoder.width, config.width, bias=False) if has_context else None
         self.from_frame = nn.Sequential(nn.LayerNorm(config.width), nn.Linear(config.width, config.width))
         self.match = nn.Embedding(ROLE_MATCHES, config.width)
-        self.boundaries = nn.Linear(3 * config.width + 3, config.width, bias=False) if config.open_questions else None
+        self.boundaries = RoleDescriber(config.width, lexicon) if config.open_questions else None
         self.dropout = nn.Dropout1d(config.dropout)
         self.widen = nn.Linear(config.width, encoder.width, bias=False)
         self.gate = nn.Parameter(torch.tensor(INITIAL_GATE))
@@ -126,17 +126,6 @@ class FrameBranch(nn.Module):
         )
         return Represented(targets, vectors, unit_weights, frame_weights)
 
-    def describe(self, candidates: Candidates, batch: Batch, by_span: Tensor) -> Tensor:
-        """(windows, candidates, width): the roles that a span fills, and those that only start or end with it."""
-        assert self.boundaries is not None
-        words, spans = batch.words, batch.spans
-        is_role = (spans.role > 0)[:, None]  # neither padding nor a target
-        starts = is_role & (words.first_piece.gather(1, candidates.first)[..., None] == spans.first_piece[:, None])
-        ends = is_role & (words.last_piece.gather(1, candidates.last)[..., None] == spans.last_piece[:, None])
-        kinds = [starts & ends, starts & ~ends, ends & ~starts]
-        found = torch.stack([kind.any(dim=-1) for kind in kinds], dim=-1).to(by_span.dtype)
-        return self.boundaries(torch.cat([*(mean_where(kind, by_span) for kind in kinds), found], dim=-1))
-
     def _embed_units(self, embeddings: nn.Embedding, members: Tensor) -> tuple[Tensor, Tensor]:
         """The vectors of listed units, and `members` as indices into them.
 
@@ -162,3 +151,28 @@ class FrameBranch(nn.Module):
         sizes = is_piece.sum(dim=1)
         projected = self.project(embeddings(distinct).float()).float()
         return UNIT_LENGTH * normalize(embedding_bag(places, projected, sizes.cumsum(dim=0) - sizes, mode="mean"))
+
+
+class RoleDescriber(nn.Module):
+    """The roles that a candidate span fills, and those that only start or end with it."""
+
+    def __init__(self, width: int, lexicon: Lexicon) -> None:
+        super().__init__()
+        self.mix = nn.Linear(3 * width, width, bias=False)
+        self.roles = LabelWeights(len(lexicon.role_index), uses=3)
+        self.matches = LabelWeights(ROLE_MATCHES, uses=3)
+
+    def forward(self, candidates: Candidates, batch: Batch, by_span: Tensor) -> Description:
+        """by_span: (windows, spans, width)."""
+        words, spans = batch.words, batch.spans
+        is_role = (spans.role > 0)[:, None]  # neither padding nor a target
+        starts = is_role & (words.first_piece.gather(1, candidates.first)[..., None] == spans.first_piece[:, None])
+        ends = is_role & (words.last_piece.gather(1, candidates.last)[..., None] == spans.last_piece[:, None])
+        fits = [starts & ends, starts & ~ends, ends & ~starts]
+        weights = (self.roles(batch.kinds, spans.role) + self.matches(batch.kinds, spans.match)).unbind(dim=-1)
+        scores = [
+            sum_where(fit, own) / fit.sum(dim=-1).clamp(min=1).sqrt() for fit, own in zip(fits, weights, strict=True)
+        ]
+        return Description(
+            self.mix(torch.cat([mean_where(fit, by_span) for fit in fits], dim=-1)), torch.stack(scores).sum(dim=0)
+        )

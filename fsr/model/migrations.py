@@ -18,7 +18,7 @@ _RENAMED_IN_4 = {
 _ADDED_IN_4 = (
     *(f"syntax.{name}." for name in ("labels", "from_head", "own", "subtree")),
     *(f"frames.{name}." for name in ("context", "match", "boundaries")),
-    *(f"span.{name}." for name in ("echo", "ends", "shape", "rerank")),
+    *(f"span.{name}." for name in ("echo", "ends", "shape", "shape_weights", "rerank")),
 )
 
 

@@ -10,11 +10,12 @@ from fsr.errors import InputError
 from fsr.language.lexicon import Lexicon
 from fsr.model.batch import Batch
 from fsr.model.calibration import Calibration
+from fsr.model.candidates import Candidates, Description
 from fsr.model.choice_head import ChoiceHead, pool, truth_features
 from fsr.model.config import ModelConfig
 from fsr.model.frame_branch import FrameBranch, Framed, Represented
 from fsr.model.packing import PACKERS
-from fsr.model.span_head import Candidates, SpanHead, SpanScores
+from fsr.model.span_head import SpanHead, SpanScores
 from fsr.model.states import States
 from fsr.model.syntax_branch import SyntaxBranch
 from fsr.model.verdict_head import VerdictHead
@@ -138,13 +139,13 @@ class Network(nn.Module):
         return torch.addcmul(shift, states.to(dtype), scale)
 
     def _score(self, batch: Batch, states: States, framed: Framed | None, with_syntax: bool) -> BatchScores:
-        def describe(candidates: Candidates) -> Tensor | int:
+        def describe(candidates: Candidates) -> list[Description]:
             views = []
-            if self.syntax is not None and with_syntax:
-                views.append(self.syntax.describe(candidates, batch.words))
-            if self.frames is not None and framed is not None:
-                views.append(self.frames.describe(candidates, batch, framed.spans))
-            return sum(views)
+            if self.syntax and self.syntax.subtree and with_syntax:
+                views.append(self.syntax.subtree(candidates, batch))
+            if self.frames and self.frames.boundaries and framed:
+                views.append(self.frames.boundaries(candidates, batch, framed.spans))
+            return views
 
         pooled = pool(states, batch)
         return BatchScores(

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy
 import torch
 
 from fsr.errors import LimitError
@@ -113,5 +114,5 @@ PACKERS: dict[str, type[Packer]] = {"one-pass": OnePassPacker, "per-option": Per
 
 
 def _window(pieces: Sequence[Piece], positions: Sequence[int]) -> Window:
-    ids, parts, starts, ends = torch.tensor(pieces).T.contiguous()
+    ids, parts, starts, ends = torch.from_numpy(numpy.array(list(zip(*pieces, strict=True)), dtype=numpy.int64))
     return Window(ids=ids, parts=parts, positions=torch.tensor(positions), starts=starts, ends=ends)

@@ -7,8 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, one_hot, pad
 
+from fsr.language.questions import QUESTION_KINDS
 from fsr.model.alignment import ECHOES, Words, covers
 from fsr.model.batch import Batch
+from fsr.model.candidates import Candidates, Description, LabelWeights
 from fsr.model.states import States
 from fsr.nn.padding import take
 from fsr.nn.pieces import STORY
@@ -18,15 +20,10 @@ MAX_WORDS = 50  # room for the whole clause that answers a "why"
 CANDIDATES = 32
 _LENGTHS = (1, 2, 3, 4, 6, 9, 13, 19, 28)  # the upper ends of the classes of length, in words
 _MAX_COUNT = 3
-
-
-class Candidates(NamedTuple):
-    """The spans that the branches describe."""
-
-    first: Tensor  # (windows, candidates): a word, like `last`
-    last: Tensor
-    inside: Tensor  # (windows, candidates, words)
-    words: Tensor  # (windows, words, width): the head's own vector for each word
+_SHAPES = 2 * (_MAX_COUNT + 1) + len(_LENGTHS) + 1
+# The starts and ends fit their training questions too well, so the experts learn with only this share of their score.
+TRUST_IN_TRAINING = 0.3
+NETWORK_WEIGHT, LABELS_WEIGHT = 0.5, 1.5  # of the two experts in an answer
 
 
 class SpanScores(NamedTuple):
@@ -37,6 +34,7 @@ class SpanScores(NamedTuple):
     first: Tensor  # (windows, candidates): a word, like `last`
     last: Tensor
     candidates: Tensor  # (windows, candidates): among themselves
+    experts: Tensor  # (windows, 2, candidates): the same by the network and by the labels' weights, which learn apart
 
     def probabilities(self, window: int, words: int) -> Tensor:
         """(first word, length - 1), over the story's `words`. The candidates share out their total anew."""
@@ -61,12 +59,13 @@ class SpanHead(nn.Module):
         self.score = nn.Conv1d(width, 2, 3, padding=1, bias=False)
         self.dropout = nn.Dropout1d(dropout)
         self.ends = nn.Linear(2 * width, width)
-        self.shape = nn.Embedding(len(_LENGTHS) + 1 + 2 * (_MAX_COUNT + 1), width)
+        self.shape = nn.Embedding(_SHAPES + QUESTION_KINDS, width)
+        self.shape_weights = LabelWeights(_SHAPES)
         self.rerank = nn.Linear(width, 1, bias=False)
         nn.init.zeros_(self.linear.weight)
         nn.init.normal_(self.shape.weight, std=0.1)
 
-    def forward(self, states: States, batch: Batch, describe: Callable[[Candidates], Tensor | int]) -> SpanScores:
+    def forward(self, states: States, batch: Batch, describe: Callable[[Candidates], list[Description]]) -> SpanScores:
         """`describe` gives the branches' view of the candidates."""
         words, in_story = batch.words, (batch.pieces.parts == STORY)[:, None, :]
         projected = states.project(torch.cat([self.linear.weight, self.narrow.weight]))
@@ -86,17 +85,30 @@ class SpanHead(nn.Module):
         candidates = Candidates(
             first, last, inside, take(by_piece, words.first_piece) + take(by_piece, words.last_piece)
         )
-        whole = self.rerank(gelu(self._describe(candidates, words) + describe(candidates)))[..., 0]
-        return SpanScores(pieces, by_word, first, first + places % MAX_WORDS, (scores + whole).log_softmax(dim=-1))
+        parts = [self._describe(candidates, batch), *describe(candidates)]
+        vectors, weights = (torch.stack([each.float() for each in own]).sum(dim=0) for own in zip(*parts, strict=True))
+        experts = torch.stack([self.rerank(gelu(vectors))[..., 0].float(), weights], dim=1)
+        return SpanScores(
+            pieces,
+            by_word,
+            first,
+            first + places % MAX_WORDS,
+            (scores + NETWORK_WEIGHT * experts[:, 0] + LABELS_WEIGHT * experts[:, 1]).log_softmax(dim=-1),
+            (TRUST_IN_TRAINING * scores.detach()[:, None] + experts).log_softmax(dim=-1),
+        )
 
-    def _describe(self, candidates: Candidates, words: Words) -> Tensor:
+    def _describe(self, candidates: Candidates, batch: Batch) -> Description:
         """A span's first and last word, its length, the sentence ends in it, and its words from the question."""
-        first, last, inside, vectors = candidates
+        (first, last, inside, vectors), words = candidates, batch.words
         length = torch.bucketize(last - first + 1, first.new_tensor(_LENGTHS))
         sentences = (words.sentence.gather(1, last) - words.sentence.gather(1, first)).clamp(0, _MAX_COUNT)
         echoes = (inside & ((words.echo % 2 == 1) & (words.counts == 1))[:, None]).sum(dim=-1).clamp(max=_MAX_COUNT)
-        shapes = torch.stack([sentences, _MAX_COUNT + 1 + echoes, 2 * (_MAX_COUNT + 1) + length])
-        return self.ends(torch.cat([take(vectors, first), take(vectors, last)], dim=-1)) + self.shape(shapes).sum(dim=0)
+        shapes = torch.stack([sentences, _MAX_COUNT + 1 + echoes, 2 * (_MAX_COUNT + 1) + length], dim=-1)
+        ends = self.ends(torch.cat([take(vectors, first), take(vectors, last)], dim=-1))
+        return Description(
+            ends + self.shape(shapes).sum(dim=-2) + self.shape(_SHAPES + batch.kinds)[:, None],
+            self.shape_weights(batch.kinds, shapes.flatten(1)).view_as(shapes).sum(dim=-1),
+        )
 
 
 def _to_words(pieces: Tensor, words: Words) -> Tensor:

@@ -28,7 +28,12 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
 
     @_naming_errors()
     async def answer(
-        story: str, question: str, options: list[str] | None = None, model: str | None = None, read_all: bool = False
+        story: str,
+        question: str,
+        options: list[str] | None = None,
+        model: str | None = None,
+        read_all: bool = False,
+        unanswerable: float | None = None,
     ) -> dict[str, Any]:
         """Answer a question about an English story, with a confidence and the evidence.
 
@@ -38,13 +43,18 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
             options: Two to ten answers to choose from. With none, the answer is a span of the story, or null.
             model: One of the models that the server offers. The default is its first.
             read_all: Whether to read all of a long story, and not only its most promising parts.
+            unanswerable: The expected share of open questions that have no answer. The default suits a worksheet.
         """
         asked = await to_thread.run_sync(as_question, {"question": question, "options": options})
-        return await call(jobs.answer_question, model, story, asked, bool(read_all))
+        return await call(jobs.answer_question, model, story, asked, bool(read_all), unanswerable)
 
     @_naming_errors()
     async def answer_many(
-        story: str, questions: list[str | dict[str, Any]], model: str | None = None, read_all: bool = False
+        story: str,
+        questions: list[str | dict[str, Any]],
+        model: str | None = None,
+        read_all: bool = False,
+        unanswerable: float | None = None,
     ) -> list[dict[str, Any]]:
         """Answer several questions about one English story. It is faster than asking them one by one.
 
@@ -53,11 +63,12 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
             questions: Up to 200. Each is an open question's text, or an object with "question" and "options".
             model: One of the models that the server offers. The default is its first.
             read_all: Whether to read all of a long story, and not only its most promising parts.
+            unanswerable: The expected share of open questions that have no answer. The default suits a worksheet.
         """
         if isinstance(questions, list):
             limits.check_question_count(len(questions))
         asked = await to_thread.run_sync(as_questions, questions)
-        return await call(jobs.answer_questions, model, story, asked, bool(read_all))
+        return await call(jobs.answer_questions, model, story, asked, bool(read_all), unanswerable)
 
     @_naming_errors()
     async def parse(text: str) -> dict[str, Any]:

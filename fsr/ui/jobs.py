@@ -50,15 +50,15 @@ def answer_sheet(reader: Reader, pause: Pause, sheet: Sheet, check: bool, read_a
 
 
 def answer_question(
-    reader: Reader, pause: Pause, story: str, question: Question, read_all: bool
+    reader: Reader, pause: Pause, story: str, question: Question, read_all: bool, unanswerable: float | None
 ) -> Iterator[dict[str, Any]]:
-    yield reader.about(story, read_all=read_all, pause=pause).ask(question).to_dict()
+    yield reader.about(story, read_all=read_all, unanswerable=unanswerable, pause=pause).ask(question).to_dict()
 
 
 def answer_questions(
-    reader: Reader, pause: Pause, story: str, questions: list[Question], read_all: bool
+    reader: Reader, pause: Pause, story: str, questions: list[Question], read_all: bool, unanswerable: float | None
 ) -> Iterator[list[dict[str, Any]]]:
-    results = reader.about(story, read_all=read_all, pause=pause).ask_many(questions)
+    results = reader.about(story, read_all=read_all, unanswerable=unanswerable, pause=pause).ask_many(questions)
     yield [result.to_dict() for result in results]
 
 

@@ -1,17 +1,6 @@
 """Accuracy with its 95% interval."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
-
-Z_95 = NormalDist().inv_cdf(0.975)
-
-
-def wilson_interval(right: float, total: int) -> tuple[float, float]:
-    """At 95%, in percent. For a sum of partial scores, such as F1s, it errs on the wide side."""
-    centre = right + Z_95**2 / 2
-    spread = Z_95 * (right * (total - right) / total + Z_95**2 / 4) ** 0.5
-    scale = 100 / (total + Z_95**2)
-    return max(0, scale * (centre - spread)), scale * (centre + spread)
 
 
 @dataclass(frozen=True)
@@ -25,7 +14,11 @@ class Accuracy:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.right, self.total)
+        """Wilson's, in percent."""
+        from scipy.stats import binomtest  # slow to import, and most commands score nothing
+
+        low, high = binomtest(self.right, self.total).proportion_ci(method="wilson")
+        return 100 * float(low), 100 * float(high)
 
     def __str__(self) -> str:
         low, high = self.interval

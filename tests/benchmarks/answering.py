@@ -20,7 +20,7 @@ from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.answer_sheet import answer_items
 from fsr.worksheets.checks import find_flags
 from train.data.answers import locate_answer
-from train.reader.evaluation import Outcome, count_withheld, score_outcomes
+from train.reader.evaluation import MarkedAnswer, count_withheld, score_by_kind
 
 FILLER_WORDS = 3_000
 
@@ -34,11 +34,11 @@ def with_interval(values, scale=1):
 
 
 def score(reader, items, stories):
-    outcomes = list(map(Outcome.of, items, answer(reader, items)))
-    for name, found in (score_outcomes("all", outcomes) | count_withheld("all", outcomes)).items():
+    answers = list(map(MarkedAnswer.of, items, answer(reader, items)))
+    for name, found in (score_by_kind("all", answers) | count_withheld("all", answers)).items():
         print(f"{name}: {found}", f"; calibration error {found.calibration_error:.3f}" if hasattr(found, "f1") else "")
-    print("F1:", with_interval([each.mark.f1 for each in outcomes], 100))
-    return outcomes
+    print("F1:", with_interval([each.mark.f1 for each in answers], 100))
+    return answers
 
 
 def roberta(reader, items, stories):

@@ -67,7 +67,9 @@ def test_a_worksheet_keeps_its_numbers_and_each_card_marks_its_evidence(page):
         expect(cards.nth(place)).to_contain_text(text)
     assert page.locator(".story").text_content() == STORY
     assert marked(page, "evidence").startswith("Katie bought some chocolate cookies.")
-    expect(page.locator(".links").first).to_contain_text("“buy” here and “bought” in the story")
+    expect(page.locator(".links").first).to_contain_text("“buy” in the question matches “bought” in the story")
+    expect(page.locator(".links dd.answer").first).to_have_text("some chocolate cookies")
+    assert (marked(page, "answer"), marked(page, "on-path")) == ("chocolate cookies", "boughtcookies")
     page.get_by_text("What if the model").first.click()
     expect(page.locator(".what-if[open] th[scope=col]")).to_have_text(["As it is", "No syntax", "No frames"])
     cards.nth(1).locator(".number").press("Enter")
@@ -83,7 +85,6 @@ def test_selecting_a_word_needs_no_server(page):
     expect(inspector.locator("dt, dd")).to_have_text(["Buyer", "Katie", "Goods", "some chocolate cookies"])
     assert marked(page, "role") == "Katiesome chocolate cookies"
     expect(inspector.locator(".paths")).to_contain_text("“buy” to “bought”")
-    expect(inspector.locator(".weights")).to_contain_text("purchase")
     page.keyboard.press("ArrowRight")
     expect(story.locator(".selected")).to_have_text("some")
     expect(story.locator(".ancestor")).to_have_text(["bought", "cookies"])

@@ -23,9 +23,9 @@ def test_overrides_reach_nested_settings():
     assert (recipe.training.learning_rate, recipe.model.frames, recipe.model.encoder.revision) == (1e-5, None, None)
 
 
-def test_asking_for_more_training_lifts_the_recipes_step_limit():
-    asked = [[], ["training.epochs=3"], ["training.max_steps=9", "model.encoder.frozen=false"]]
-    assert [load_recipe("base", each).training.max_steps for each in asked] == [40, None, 9]
+def test_an_override_changes_only_its_own_setting(tmp_path):
+    (tmp_path / "mine.yaml").write_text("model: {encoder: {name: me/t5}}\ntraining: {max_steps: 40}")
+    assert load_recipe(str(tmp_path / "mine.yaml"), ["training.epochs=3", "open_limit=9"]).training.max_steps == 40
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from fsr.nn.encoders import T5Encoder
 from fsr.nn.storage import own_tensors
 from tests.serving import free_port
 from train.ablation import study
-from train.ablation.table import Scored, sign_test, write_table
+from train.ablation.table import sign_test, write_table
 from train.data import annotations
 from train.data.datasets import load_corpora
 from train.progress import Progress
@@ -89,7 +89,7 @@ def test_cross_validation_scores_every_question_once(make_run, tiny_t5, both_tas
     run.cross_validate()
     name = "own questions, cross-validated"
     assert [run.report.scores[each].total for each in (name, f"{name}, open questions")] == [6, 7]
-    assert [effect.mean_change > 0 for effect in run.report.effects.values()] == [True] * 3
+    assert run.report.explained[f"{name}: the evidence holds the key"].total == 6
 
 
 def test_a_run_can_start_from_a_checkpoint(make_run, tiny_t5, questions_file, both_tasks, tmp_path):
@@ -172,16 +172,16 @@ def test_a_study_writes_its_table_and_goes_on_where_it_stopped(tiny_t5, question
 
 
 def test_the_sign_test():
-    assert (sign_test([1] * 9 + [-1] + [0] * 50), sign_test([0, 0])) == (22 / 1024, 1)
+    assert (sign_test([1] * 9 + [-1] + [0] * 50), sign_test([0, 0])) == pytest.approx((22 / 1024, 1))
 
 
 def test_rows_that_never_differ_still_have_an_interval():
-    scored = [Scored(5, float(place % 2)) for place in range(98)]
-    last = write_table({"A": scored, "B": list(scored)}).splitlines()[-1]
-    assert last == "| B | 50.0 (40.3 to 59.7) | +0.0 (-2.8 to +2.8) | 1.00 |"
+    scored = [float(place % 2) for place in range(98)]
+    last = write_table("Score", {"A": scored, "B": list(scored)}).splitlines()[-1]
+    assert last == "| B | 50.0 (40.3 to 59.7) | +0.0 (-2.8 to +2.8) | 1.000 |"
 
 
 def test_a_small_studys_intervals_stay_in_range():
-    rows = write_table({"A": [Scored(5, 0.0)] * 4, "B": [Scored(5, 1.0)] * 4}).splitlines()[2:]
+    rows = write_table("Score", {"A": [0.0] * 4, "B": [1.0] * 4}).splitlines()[2:]
     assert rows[0].startswith("| A | 0.0 (0.0 to 49.0) |")
-    assert rows[1] == "| B | 100.0 (51.0 to 100.0) | +100.0 (+40.4 to +100.0) | 0.12 |"
+    assert rows[1] == "| B | 100.0 (51.0 to 100.0) | +100.0 (+40.4 to +100.0) | 0.125 |"

@@ -3,6 +3,7 @@
 import argparse
 import logging
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -16,14 +17,14 @@ from fsr.errors import FSRError, InputError, first_line
 from fsr.formats.text import read_text
 from fsr.nn.settings import Settings, describe_invalid
 from fsr.paths import digest, write_atomically
-from train.ablation.table import Scored, plot_by_length, write_table
+from train.ablation.table import Scored, plot_by_length, write_tables
 from train.data.datasets import Corpus, load_corpora
+from train.data.role_swaps import make_role_swaps
 from train.launch import start
 from train.progress import Progress
 from train.reader.run import ReaderRun
 from train.recipe import ReaderRecipe, find_yaml, load_recipe
 
-FOLDS = 5
 _SCORED = TypeAdapter(list[Scored])
 
 logger = logging.getLogger("train")
@@ -32,6 +33,7 @@ logger = logging.getLogger("train")
 class Study(Settings):
     recipe: str
     overrides: list[str] = Field(default=[])
+    folds: int = Field(default=5, ge=2)
     rows: dict[str, list[str]] = Field(min_length=1)  # each one's own overrides; the first is the baseline
 
 
@@ -40,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("study", metavar="STUDY", help="a name in train/studies, or a YAML file")
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="for every row")
     parser.add_argument("--recipe", help="in place of the study's own")
-    parser.add_argument("--seeds", type=int, default=3, choices=range(1, FOLDS + 1), help="each holds out another fold")
+    parser.add_argument("--seeds", type=int, default=3, help="each holds out another fold, as far as there are any")
     parser.add_argument("--data", type=Path, metavar="PATH")
     parser.add_argument("--output", type=Path, metavar="DIR", help="default: runs/study-STUDY")
     try:
@@ -53,41 +55,51 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> None:
     study = _load_study(arguments.study)
     output = arguments.output or Path("runs") / f"study-{Path(arguments.study).stem}"
-    runs = [
-        (name, _load_row(arguments.recipe or study.recipe, [*study.overrides, *arguments.overrides, *own], seed))
-        for seed in range(arguments.seeds)
-        for name, own in study.rows.items()
-    ]
-    accelerator = start(runs[0][1].training)
+    if arguments.seeds < 1:
+        raise InputError("--seeds must be at least 1.")
+    shared = [*study.overrides, *arguments.overrides, f"folds={study.folds}"]
+    recipes = {name: _load_row(arguments.recipe or study.recipe, [*shared, *own]) for name, own in study.rows.items()}
+    first = next(iter(recipes.values()))
+    accelerator = start(first.training)
     with accelerator.main_process_first():
-        corpora = load_corpora(runs[0][1].data, arguments.data)
-    rows: dict[str, list[Scored]] = {name: [] for name in study.rows}
-    for name, recipe in runs:
-        logger.info("%s, seed %d", name, recipe.training.seed)
-        rows[name] += _score(recipe, corpora, output, accelerator)
+        corpora = load_corpora(first.data, arguments.data)
+    rows = {}
+    for name, recipe in recipes.items():
+        logger.info("%s", name)
+        rows[name] = _score(recipe, range(min(arguments.seeds, study.folds)), corpora, output, accelerator)
     if accelerator.is_main_process:
-        write_atomically(output / "table.md", (table := write_table(rows)).encode())
+        write_atomically(output / "table.md", (table := write_tables(rows)).encode())
         plot_by_length(rows, output / "by-question-length.png")
         print(table)
 
 
-def _score(recipe: ReaderRecipe, corpora: Sequence[Corpus], output: Path, accelerator: Accelerator) -> list[Scored]:
+def _score(
+    recipe: ReaderRecipe, seeds: range, corpora: Sequence[Corpus], output: Path, accelerator: Accelerator
+) -> list[Scored]:
+    """Each seed holds out the fold of its number. They share the prepared questions."""
     data = [corpus.train for corpus in corpora]
-    path = output / "runs" / f"{digest(repr((recipe.model_dump(), data)).encode())}.json"
-    [kept] = broadcast_object_list([path.read_bytes() if path.exists() else None])  # only the first machine saves
-    if kept:
-        return _SCORED.validate_json(kept)
     progress = Progress.of_run(recipe, data, output, accelerator)
-    outcomes = ReaderRun(recipe, corpora, accelerator, progress).hold_out(recipe.training.seed)
-    scored = [Scored(len(each.item.question.text.split()), each.mark.f1) for each in outcomes if each.mark]
+    identity = digest(repr((recipe.model_dump(), data)).encode())
+    prepare = cache(lambda: ReaderRun(recipe, corpora, accelerator, progress))
+    scored = []
+    for seed in seeds:
+        path = output / "runs" / f"{identity}-{seed}.json"
+        [kept] = broadcast_object_list([path.read_bytes() if path.exists() else None])  # only the first machine saves
+        if not kept:
+            run = prepare()
+            run.trainer.reseed(seed)
+            answers = run.hold_out(seed, make_role_swaps() if run.recipe.model.open_questions else ())
+            kept = _SCORED.dump_json([Scored.of(each) for each in answers if each.mark])
+            if accelerator.is_main_process:
+                write_atomically(path, kept)
+        scored += _SCORED.validate_json(kept)
     if accelerator.is_main_process:
-        write_atomically(path, _SCORED.dump_json(scored))
         progress.forget()
     return scored
 
 
-def _load_row(name: str, overrides: Sequence[str], seed: int) -> ReaderRecipe:
-    recipe = load_recipe(name, [*overrides, f"training.seed={seed}", f"folds={FOLDS}"])
+def _load_row(name: str, overrides: Sequence[str]) -> ReaderRecipe:
+    recipe = load_recipe(name, overrides)
     assert isinstance(recipe, ReaderRecipe)  # no other kind has folds
     return recipe
 

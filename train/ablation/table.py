@@ -3,38 +3,68 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import fmean, pstdev
+from statistics import fmean
 from typing import NamedTuple
 
-from fsr.worksheets.accuracy import Z_95, wilson_interval
+from scipy import stats
+
+from fsr.worksheets.accuracy import Accuracy
+from train.data.role_swaps import ROLE_SWAP
+from train.reader.evaluation import MarkedAnswer
 
 LENGTH_BANDS = ((1, 5), (6, 7), (8, 9), (10, 12), (13, math.inf))
+ACCURACY, F1 = "Accuracy", "F1"
 
 
 class Scored(NamedTuple):
     words: int  # in the question
-    score: float  # 0 or 1 for a question with options, and F1 for an open one
+    measures: dict[str, float]  # each from 0 to 1, by the heading of its table
+
+    @classmethod
+    def of(cls, answer: MarkedAnswer) -> "Scored":
+        item, mark = answer.item, answer.mark
+        assert mark is not None
+        measures: dict[str, float | None]
+        if item.kind == ROLE_SWAP:
+            measures = {"Exact match on role-swapped pairs": mark.is_exact}
+        elif item.question.options:
+            measures = {ACCURACY: mark.f1}
+        else:
+            measures = {"Exact match": mark.is_exact, F1: mark.f1, "Evidence holds the key": answer.evidence_holds_key}
+        known = {name: float(value) for name, value in measures.items() if value is not None}
+        return cls(len(item.question.text.split()), known)
 
 
-def write_table(rows: Mapping[str, Sequence[Scored]]) -> str:
+def write_tables(rows: Mapping[str, Sequence[Scored]]) -> str:
+    """A table for each measure."""
+    measures = dict.fromkeys(name for each in next(iter(rows.values())) for name in each.measures)
+    return "\n".join(
+        write_table(
+            measure,
+            {name: [each.measures[measure] for each in own if measure in each.measures] for name, own in rows.items()},
+        )
+        for measure in measures
+    )
+
+
+def write_table(measure: str, rows: Mapping[str, Sequence[float]]) -> str:
     """Every row answered the same questions, so each is compared with the first one question by question."""
     baseline = next(iter(rows.values()))
     lines = [
-        f"| {len(baseline):,} held-out questions | Score (95% interval) | Against the first row | p |",
+        f"| {len(baseline):,} held-out questions | {measure} (95% interval) | Against the first row | p |",
         "|---" * 4 + "|",
     ]
-    for name, scored in rows.items():
-        changes = [own.score - other.score for own, other in zip(scored, baseline, strict=True)]
-        comparison = " | " if scored is baseline else f"{_change(changes)} | {sign_test(changes):.2f}"
-        lines.append(f"| {name} | {_score([each.score for each in scored])} | {comparison} |")
+    for name, scores in rows.items():
+        changes = [own - other for own, other in zip(scores, baseline, strict=True)]
+        comparison = " | " if scores is baseline else f"{_change(changes)} | {sign_test(changes):.3f}"
+        lines.append(f"| {name} | {_score(scores)} | {comparison} |")
     return "\n".join(lines) + "\n"
 
 
 def sign_test(changes: Sequence[float]) -> float:
     """Exact and two-sided. On right-or-wrong answers it is McNemar's test."""
-    better, worse = sum(change > 0 for change in changes), sum(change < 0 for change in changes)
-    tail = sum(math.comb(better + worse, count) for count in range(min(better, worse) + 1))
-    return min(1.0, 2 * tail / 2 ** (better + worse))
+    better, differing = sum(change > 0 for change in changes), sum(change != 0 for change in changes)
+    return float(stats.binomtest(better, differing).pvalue) if differing else 1.0
 
 
 def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
@@ -45,7 +75,11 @@ def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
     for place, (name, scored) in enumerate(rows.items()):
         bands = {
             f"{low} or more" if math.isinf(high) else f"{low} to {high}": [
-                each.score for each in scored if low <= each.words <= high
+                score
+                for each in scored
+                if low <= each.words <= high
+                for measure, score in each.measures.items()
+                if measure in (ACCURACY, F1)
             ]
             for low, high in LENGTH_BANDS
         }
@@ -56,11 +90,12 @@ def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
 
 
 def _score(scores: Sequence[float]) -> str:
-    return "{:.1f} ({:.1f} to {:.1f})".format(100 * fmean(scores), *wilson_interval(sum(scores), len(scores)))
+    """For partial scores, such as F1s, the interval errs on the wide side."""
+    return "{:.1f} ({:.1f} to {:.1f})".format(100 * fmean(scores), *Accuracy(round(sum(scores)), len(scores)).interval)
 
 
 def _change(changes: Sequence[float]) -> str:
     """The spread counts one more win and one more loss (Bonett and Price, 2012), so it is never zero."""
-    padded = [*changes, 1, -1]
-    mean, reach = 100 * fmean(changes), 100 * Z_95 * pstdev(padded) / len(padded) ** 0.5
-    return f"{mean:+.1f} ({max(mean - reach, -100):+.1f} to {min(mean + reach, 100):+.1f})"
+    mean = 100 * fmean(changes)
+    low, high = stats.norm.interval(0.95, mean, 100 * stats.sem([*changes, 1, -1], ddof=0))
+    return f"{mean:+.1f} ({max(low, -100):+.1f} to {min(high, 100):+.1f})"

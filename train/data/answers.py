@@ -37,11 +37,17 @@ def locate_answer(item: Item) -> tuple[Span | None, float]:
 
 
 def locate_option(item: Item) -> Span | None:
-    """The right option's words, if the story has them in just one place, and the question does not ask what is not."""
-    if item.key is None or is_negative(item.question.text) or len(item.question.options) < 3:
-        return None
-    if not (words := answer_words(item.question.options[item.key])):
-        return None
+    """The right option's words, if the story has them in just one place."""
+    places = find_key(item)
+    return places[0] if len(places) == 1 else None
+
+
+def find_key(item: Item) -> list[Span]:
+    """Every place where the story has the key's words, unless the question asks what is not so, or only yes or no."""
+    options = item.question.options
+    if options and (item.key is None or is_negative(item.question.text) or len(options) < 3):
+        return []
+    if not (words := answer_words(options[item.key or 0] if options else next(iter(item.answers or ()), ""))):
+        return []
     pattern = r"\b" + r"\W+(?:(?:an?|the)\s+)?".join(map(re.escape, words)) + r"\b"
-    found = list(re.finditer(pattern, item.story, re.IGNORECASE))
-    return Span(*found[0].span()) if len(found) == 1 else None
+    return [Span(*found.span()) for found in re.finditer(pattern, item.story, re.IGNORECASE)]

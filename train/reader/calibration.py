@@ -18,6 +18,7 @@ from train.reader.predictions import ScoredExample
 
 # The share of questions with options that their story cannot answer, to which the held-out ones are reweighted.
 UNANSWERABLE_CHOICES = 0.1
+USUALLY_UNANSWERABLE = 0.15  # of open questions, unless the user says otherwise: a teacher's are mostly fair
 # With fewer questions of a class, a fit would follow their noise.
 ENOUGH = 20
 
@@ -86,6 +87,7 @@ def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) ->
     earned = torch.where(verdicts[:, IMPLIED] > verdicts[:, STATED], classes == IMPLIED, f1)
     totals = torch.where(verdicts[:, ABSENT] > thresholds[:, None], is_absent, earned) @ weights
     calibration.abstention.fill_(thresholds[totals.argmax()])
+    calibration.unanswerable.fill_(USUALLY_UNANSWERABLE)
 
 
 def _f1_of_best_span(prediction: ScoredExample) -> float:

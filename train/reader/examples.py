@@ -4,7 +4,9 @@ import logging
 import random
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import torch
@@ -77,16 +79,21 @@ class Batcher:
     """Prepares examples for networks of one config, and reads cached states where those cannot change."""
 
     def __init__(self, network: Network) -> None:
-        self._packer, self._lexicon, config = network.packer, network.lexicon, network.config
+        self._lexicon, config = network.lexicon, network.config
+        self._packer = copy(network.packer)  # a story's questions follow one another, so its pieces are worth keeping
+        self._packer.tokenizer = copy(network.packer.tokenizer)
+        vars(self._packer.tokenizer)["split"] = lru_cache(maxsize=64)(network.packer.tokenizer.split)
         self._annotations = AnnotationCache()
         self._unpacked: WeakKeyDictionary[KeyedExample, Example] = WeakKeyDictionary()
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
 
-    def prepare(self, items: Sequence[Item], accelerator: Accelerator) -> list[KeyedExample]:
+    def prepare(
+        self, items: Sequence[Item], accelerator: Accelerator, control: Control | None = None
+    ) -> list[KeyedExample]:
         examples = []
         for item in items:
             with suppress(LimitError):
-                examples.append(self._key(self._fit_to_window(item)))
+                examples.append(replace(self._key(self._fit_to_window(item)), control=control))
         if not examples:
             raise InputError(f"No question fits in the model's {self._packer.max_pieces} pieces.")
         if left_out := len(items) - len(examples):
@@ -95,6 +102,8 @@ class Batcher:
             self._annotations.fill(texts_of(example.item for example in examples))
         if self.states is not None:
             self._encode(examples, self.states, accelerator)
+        for example in sorted(examples, key=lambda each: each.item.story)[: EXAMPLES_KEPT - len(self._unpacked)]:
+            self.unpack(example)
         return examples
 
     def analyse(self, example: KeyedExample) -> list[Analysis]:
@@ -106,7 +115,7 @@ class Batcher:
         return CONTROLS[example.control](analyses, random.Random(item.story + item.question.text))
 
     def unpack(self, example: KeyedExample) -> Example:
-        """Aligning costs as much as a training step's share, so the first examples are kept for later epochs."""
+        """Pack and align it. That costs about as much as training on it, so the first examples are kept."""
         if (unpacked := self._unpacked.get(example)) is None:
             unpacked = Example.of(self._pack(example.item, example.options), self.analyse(example), self._lexicon)
             if len(self._unpacked) < EXAMPLES_KEPT:

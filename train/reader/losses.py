@@ -30,7 +30,7 @@ def boundary_loss(log_probabilities: Tensor, spans: Tensor) -> Tensor:
 
 
 def candidate_loss(scores: SpanScores, words: Words, spans: Tensor) -> Tensor:
-    """Minus the log of the expected credit, where some candidate overlaps the answer. Articles don't count."""
+    """Minus the log of each expert's expected credit, where some candidate overlaps the answer."""
     counts = words.counts == 1
     in_answer = (
         counts & (words.last_piece >= spans[:, :1]) & (words.first_piece <= spans[:, 1:]) & (spans[:, :1] != NONE)
@@ -43,7 +43,7 @@ def candidate_loss(scores: SpanScores, words: Words, spans: Tensor) -> Tensor:
     f1 = 2 * count(in_answer) / (count(counts) + in_answer.sum(dim=1, keepdim=True)).clamp(min=1)
     is_found = f1.amax(dim=1) > 0
     credit = (f1 / f1.amax(dim=1, keepdim=True))[is_found] ** STRICTNESS
-    return -(scores.candidates[is_found] + credit.log()).logsumexp(dim=1).sum() / is_found.sum().clamp(min=1)
+    return -(scores.experts[is_found] + credit.log()[:, None]).logsumexp(dim=-1).sum() / is_found.sum().clamp(min=1)
 
 
 def total_loss(scores: BatchScores, batch: Batch, keys: Keys) -> Tensor:

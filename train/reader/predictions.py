@@ -37,9 +37,10 @@ def predict(
 ) -> list[ScoredExample]:
     """Each process answers its own share, so no question is padded in and counted twice."""
     found = []
+    order = sorted(range(len(examples)), key=lambda index: (examples[index].story_pieces, examples[index].item.story))
     starts = range(0, len(examples), QUESTIONS_AT_ONCE)
     for start in starts[accelerator.process_index :: accelerator.num_processes]:
-        some = examples[start : start + QUESTIONS_AT_ONCE]
+        some = [examples[index] for index in order[start : start + QUESTIONS_AT_ONCE]]
         batch = batcher.collate(some)[0].to(accelerator.device)
         with accelerator.autocast():
             output = network(batch)
@@ -47,6 +48,6 @@ def predict(
             analyses = batcher.analyse(example)
             own = PassageScores.of(batcher.unpack(example), analyses, output.of_question(row, batch))
             sentences = replace(analyses[STORY], words=(), frames=())  # all that an answer needs of the parse
-            found.append((start + row, replace(own, analyses=[sentences], frames=None)))
+            found.append((order[start + row], replace(own, analyses=[sentences], frames=None)))
     ordered = sorted(gather_object(found), key=lambda pair: pair[0])
     return [ScoredExample(example, scores) for example, (_, scores) in zip(examples, ordered, strict=True)]

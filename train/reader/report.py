@@ -3,46 +3,19 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
 from huggingface_hub import EvalResult
 from pydantic import BaseModel
 
-from fsr.model.calibration import Calibration
 from fsr.model.config import ModelConfig
 from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.marking import Score
 from train.card import write_card
 from train.data.datasets import Source
-from train.reader.predictions import ScoredExample
 from train.recipe import ReaderRecipe
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Effect:
-    """What a control does to held-out answers."""
-
-    mean_change: float  # the probability that moves from some options to others, averaged over questions
-    flipped: float  # the share of answers that change
-    accuracy: Accuracy
-
-    @classmethod
-    def between(cls, pairs: Sequence[tuple[ScoredExample, ScoredExample]], calibration: Calibration) -> Effect:
-        results = [(old.result(calibration), new.result(calibration)) for old, new in pairs]
-        keys = [old.example.item.key for old, _ in pairs]
-        return cls(
-            mean_change=fmean(
-                sum(abs(p.probability - q.probability) for p, q in zip(old.options, new.options, strict=True)) / 2
-                for old, new in results
-            ),
-            flipped=fmean(old.choice != new.choice for old, new in results),
-            accuracy=Accuracy(sum(new.choice == key for (_, new), key in zip(results, keys, strict=True)), len(keys)),
-        )
 
 
 class ReaderReport(BaseModel):
@@ -52,13 +25,16 @@ class ReaderReport(BaseModel):
     processes: int = 1
     scores: dict[str, Score] = {}
     withheld: dict[str, Accuracy] = {}
-    effects: dict[str, Effect] = {}
+    explained: dict[str, Accuracy] = {}
 
-    def add_scores(self, scores: dict[str, Score], withheld: dict[str, Accuracy]) -> None:
-        for name, score in (scores | withheld).items():
+    def add_scores(
+        self, scores: dict[str, Score], withheld: dict[str, Accuracy], explained: dict[str, Accuracy]
+    ) -> None:
+        for name, score in (scores | withheld | explained).items():
             logger.info("%s: %s", name, score)
         self.scores |= scores
         self.withheld |= withheld
+        self.explained |= explained
 
     def save(self, folder: Path, model: ModelConfig) -> None:
         results = [

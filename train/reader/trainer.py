@@ -41,6 +41,12 @@ class ReaderTrainer:
             self.batcher = Batcher(self.new_network())
         self._warm_start = WarmStart(self.batcher, recipe)
 
+    def reseed(self, seed: int) -> None:
+        """Give later fits another seed than the recipe's."""
+        self.recipe = self.recipe.model_copy(
+            update={"training": self.recipe.training.model_copy(update={"seed": seed})}
+        )
+
     def new_network(self) -> Network:
         config, device = self.recipe.model, self.accelerator.device
         set_seed(self.recipe.training.seed)

@@ -6,10 +6,12 @@ model:
   shared_layers: 2
   frames: tlua
   heads: 2
+  dropout: 0.2
 data: [mctest, squad2, fairytaleqa]
 reworded_limit: 1200
 made_questions: true
 folds: 5
+dev_share: 0.05
 training:
   epochs: 3
   learning_rate: 1.5e-3

@@ -1,12 +1,9 @@
-# What each branch adds to a frozen Flan-T5 base. The first row is the baseline.
-recipe: base
-overrides: ["data=[mctest]", made_questions=false]
+# What each branch adds to the spans of a frozen Flan-T5 large. Every row has the same network.
+recipe: large
+overrides: ["data=[squad2, fairytaleqa]", reworded_limit=0, made_questions=false, dev_share=0]
+folds: 2
 rows:
-  No branches: [model.syntax=false, model.frames=null]
-  Syntax: [model.frames=null]
-  LUA: [model.syntax=false, model.frames=lua]
-  TLUA: [model.syntax=false, model.frames=tlua]
-  FRA: [model.syntax=false]
-  Syntax and FRA: []
-  Both, shuffled trees: [control=shuffled trees]
-  Both, shuffled frames: [control=shuffled frames]
+  Shuffled trees and frames: [control=shuffled trees and frames]
+  Trees and frames: []
+  Trees alone: [control=shuffled frames]
+  Frames alone: [control=shuffled trees]
