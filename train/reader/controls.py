@@ -21,9 +21,15 @@ def shuffle_trees(analyses: Sequence[Analysis], generator: random.Random) -> lis
         words = list(analysis.words)
         for node, place in zip(analysis.words, moved_to, strict=True):
             ancestors = tuple(moved_to[ancestor] for ancestor in node.ancestors)
-            labels = {"relation": node.relation, "part_of_speech": node.part_of_speech}
-            words[place] = Word(
-                **vars(words[place]) | labels | {"head": next(iter(ancestors), None), "ancestors": ancestors}
+            own = words[place]
+            words[place] = replace(
+                node,
+                text=own.text,
+                start=own.start,
+                end=own.end,
+                lemma=own.lemma,
+                head=next(iter(ancestors), None),
+                ancestors=ancestors,
             )
         shuffled.append(replace(analysis, words=tuple(words)))
     return shuffled
