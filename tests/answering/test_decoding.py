@@ -77,6 +77,10 @@ def test_passages_end_with_sentences(reader):
         ("None", "None"),
         ("All of them", "All of them"),
         ("F and G", "F and G"),
+        ("Both F and G", "fig and pear"),
+        ("Both 1 and 3", "jam and pear"),
+        ("1 and 3", "1 and 3"),
+        ("Both 2 and 7", "Both 2 and 7"),
     ],
 )
 def test_options_that_name_others(last, named):
@@ -92,6 +96,8 @@ def test_options_that_name_others(last, named):
         ("Did Mo run or walk?", ()),
         ("Can you name the duck?", ()),
         ("Who is Mo?", ()),
+        ("Will bought _____ at the fair.", ()),
+        ("Will Mo run?", ("Yes", "No")),
     ],
 )
 def test_options_that_go_without_saying(question, options):
