@@ -15,6 +15,8 @@ MIN_OPTIONS, MAX_OPTIONS = 2, 10
 MAX_QUESTIONS_A_REQUEST, MAX_WORKSHEET_CHARACTERS = 200, 400_000
 MAX_UPLOAD_ROWS = 2_000  # leaves room for titles and stories, and spares reading a huge table only to refuse it
 MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES = 10 * 2**20, 50 * 2**20
+MAX_WORKSHEET_LINES = 5_000  # on the page; it bounds the time that reading takes
+MAX_PDF_PAGES, MAX_PDF_CHARACTERS = 500, 1_500_000
 
 Row = TypeVar("Row")
 

@@ -76,6 +76,15 @@ class Question:
 
 
 @dataclass(frozen=True)
+class StoryLabel:
+    """The number or letter that a worksheet prints beside a part of its story, and that part's first offset."""
+
+    kind: Literal["passage", "paragraph", "line", "sentence"]
+    name: str
+    start: int
+
+
+@dataclass(frozen=True)
 class Item:
     """A question as a file gives it.
 
@@ -94,6 +103,8 @@ class Item:
     number: str | None = None  # as a worksheet has it, like `letters`
     letters: tuple[str, ...] = ()
     problem: str | None = None  # why it cannot be answered
+    keys: tuple[int, ...] = ()  # in place of `key`, where several options are right
+    labels: tuple[StoryLabel, ...] = ()
 
     def letter(self, option: int) -> str:
         return self.letters[option] if option < len(self.letters) else chr(ord("A") + option)
@@ -103,6 +114,8 @@ class Item:
         """The key as a worksheet would give it, or nothing."""
         if self.key is not None:
             return self.letter(self.key)
+        if self.keys:
+            return ", ".join(map(self.letter, self.keys))
         return "" if self.answers is None else next(iter(self.answers), "not stated")
 
 

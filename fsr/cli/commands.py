@@ -16,9 +16,10 @@ import fsr
 from fsr import limits
 from fsr.cli import terminal
 from fsr.cli.output_file import check_output, saving_answers
+from fsr.cli.reading import read_files, run_read
 from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError
-from fsr.formats import DOCUMENTS, TABLES, read_sheet
+from fsr.formats import DOCUMENTS, TABLES
 from fsr.formats.documents import read_document
 from fsr.types import Item, Question
 from fsr.worksheets.answer_sheet import AnsweredItem, answer_items
@@ -83,6 +84,13 @@ def _parser() -> argparse.ArgumentParser:
     answer.add_argument("--out", type=Path, metavar="FILE", help=f"also write the results: {', '.join(EXPORTS)}")
     answer.set_defaults(run=_answer)
 
+    read = commands.add_parser("read", help="show how files are read, with no model")
+    read.add_argument("files", type=Path, nargs="+", metavar="FILE", help=", ".join(DOCUMENTS + TABLES))
+    read.add_argument("--story", type=Path, metavar="FILE", help="the story, for questions that come without one")
+    read.add_argument("--json", action="store_true", help="print JSON, one object a question")
+    read.add_argument("--out", type=Path, metavar="FILE", help="also write the questions: .jsonl, .csv or .txt (Aiken)")
+    read.set_defaults(run=run_read)
+
     deploy = commands.add_parser("deploy", parents=[model], help="upload the app to a Hugging Face Space")
     deploy.add_argument("space", metavar="USER/SPACE")
     deploy.add_argument("--hardware", choices=["zero-gpu", "cpu"], default="zero-gpu", help="cpu needs a paid plan")
@@ -123,11 +131,13 @@ def _ask(arguments: argparse.Namespace) -> int:
 def _answer(arguments: argparse.Namespace) -> int:
     """A question that is refused gets an "error" row, and the others are still answered."""
     story = read_document(arguments.story) if arguments.story else ""
-    files = [(path, _read_questions(path, story)) for path in arguments.files]
+    files = [(path, sheet.items) for path, sheet in read_files(arguments.files, story, needs_story=True)]
+    if not files:
+        return 2
     if arguments.out:
         check_output(arguments.out, [*arguments.files, *filter(None, [arguments.story])])
     about = _load(arguments)
-    status = 0
+    status = 0 if len(files) == len(arguments.files) else 2
     with saving_answers(arguments.out, sum(len(items) for _, items in files)) as keep:
         for path, items in files:
             marked = []
@@ -146,17 +156,6 @@ def _answer(arguments: argparse.Namespace) -> int:
             for score in score_by_task(marked):
                 print(f"{path}: {score}", file=sys.stderr if arguments.json else sys.stdout)
     return status
-
-
-def _read_questions(path: Path, story: str) -> list[Item]:
-    sheet = read_sheet(path, story)
-    if not sheet.items:
-        raise InputError(f"{path} holds no questions.")
-    if not any(item.story.strip() or item.problem for item in sheet.items):
-        raise InputError(f"{path} holds no story. Put it above the questions, or give it with --story.")
-    for note in sheet.notes:
-        print(terminal.one_line(f"{path}: {note}"), file=sys.stderr)
-    return sheet.items
 
 
 def _deploy(arguments: argparse.Namespace) -> int:

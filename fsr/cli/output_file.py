@@ -5,7 +5,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -22,12 +22,12 @@ SAVE_SECONDS, SAVING_SHARE = 5.0, 0.02
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def check_output(path: Path, inputs: Sequence[Path]) -> None:
+def check_output(path: Path, inputs: Sequence[Path], endings: Collection[str] = tuple(EXPORTS)) -> None:
     """Refuse, before any work is done, a path that the answers could not or must not be written to."""
-    if path.suffix.lower() not in EXPORTS:
-        raise InputError(f"--out writes {', '.join(EXPORTS)}, not {path.name}.")
+    if path.suffix.lower() not in endings:
+        raise InputError(f"--out writes {', '.join(endings)}, not {path.name}.")
     try:
-        if path.exists() and any(path.samefile(given) for given in inputs):
+        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
             raise InputError(f"--out would overwrite the input file {path}.")
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise InputError(f"Cannot write {path}: it is read-only, or not a file.")

@@ -1,35 +1,88 @@
-"""Which option an answer key names."""
+"""What a written key says: which options it names, or which answers it accepts."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from fsr.errors import InputError
+from fsr.formats.unsupported import SEVERAL_ANSWERS
+from fsr.types import Item
 
-_LETTER = re.compile(
-    r"(?:option |choice )?[(\[]?([a-j]|\d{1,2})(?:[.):\]]+(?:\s.*)?|\s+[-\u2013\u2014(].*)?", re.DOTALL
-)
-_SHORT = {"t": "true", "f": "false", "y": "yes", "n": "no"}
+_LETTER = re.compile(r"(?:option |choice |answer )?[(\[]?([a-k]|[ivx]{1,4}|\d{1,2})\b([.):\]]*)(.*)")
+_REASON = re.compile(r"\(|\[| [-\u2013] |\u2014|[.,;:] | because ")
+_LISTED = re.compile(r",? and |[,;&+/|] ?| [&+/|] | ")
+_ALTERNATIVE = re.compile(r" / | \| | OR |[(\[;] ?(?i:(?:also )?(?:accept|allow)\b:?|or\b)")
+_REFERENCE = re.compile(r"[(\[](?:see )?(?:para|line|page|p\.|stanza|\d{1,2} (?:mark|point))[^()\[\]]{0,30}[)\]]")
+_NO_ANSWER = re.compile(r"\(?(?:no answer|not stated|unanswerable)\)?\.?", re.IGNORECASE)
+_ANY_ANSWER = re.compile(r"\(?(?:answers|responses) (?:will|may|can) vary\b", re.IGNORECASE)
+_SHORT = {"t": "true", "f": "false", "y": "yes", "n": "no", "ng": "not given"}
+_ALIKE = {"true": "yes", "false": "no", "yes": "true", "no": "false"}
 
 
-def find_key(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> int:
-    """By the option's text, or by its letter: "B", "(b)" or "B. The cat"."""
-    if answer in options:
-        return options.index(answer)
-    name, texts = _plain(answer), [_plain(option) for option in options]
-    labels = [letter.casefold() for letter in letters or ascii_uppercase[: len(options)]]
-    if name in texts:
-        return texts.index(name)
-    if (found := _LETTER.fullmatch(name)) and found[1] in labels:
-        return labels.index(found[1])
-    if _SHORT.get(name) in texts:
-        return texts.index(_SHORT[name])
+def find_keys(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
+    """A letter on its own wins over an option's text, and that over a letter with more after it: "B. The cat"."""
+    for find in (by_letters, by_text, _by_opening):
+        if keys := find(answer, options, letters):
+            return keys
     raise InputError(f"The answer {answer!r} is not an option's text or its letter.")
 
 
-def names_several(answer: str) -> bool:
-    return re.fullmatch(r"[a-j](?:(?:,? and |, ?| ?[&+/] ?)[a-j])+", _plain(answer)) is not None
+def by_letters(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
+    """For "B", "(b)" and "A and C". A list that is itself an option's text names that option instead."""
+    labels = _labels(options, letters)
+    parts = [part.strip("()[].") for part in split_list(plain(answer).removeprefix("option ").removeprefix("choice "))]
+    if not set(parts) <= set(labels) or (len(parts) > 1 and by_text(answer, options)):
+        return []
+    return sorted({labels.index(part) for part in parts})
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
+def by_text(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
+    if answer in options:
+        return [options.index(answer)]
+    name, texts = plain(answer), [plain(option) for option in options]
+    word = _SHORT.get(name, name)
+    return next(([texts.index(each)] for each in (name, word, _ALIKE.get(word)) if each in texts), [])
+
+
+def with_keys(item: Item, keys: Sequence[int]) -> Item:
+    if len(keys) == 1:
+        return replace(item, key=keys[0])
+    return replace(item, key=None, keys=tuple(keys), problem=item.problem or SEVERAL_ANSWERS)
+
+
+def accepted_answers(key: str) -> tuple[str, ...] | None:
+    """An open question's key may give several, as in "twelve / 12" and "a ladder (accept: steps)"."""
+    if _ANY_ANSWER.match(key):
+        return None
+    if _NO_ANSWER.fullmatch(key):
+        return ()
+    parts = (part.strip() for part in _ALTERNATIVE.split(_REFERENCE.sub("", key)))
+    return tuple(filter(None, (part if "(" in part else part.rstrip(")]") for part in parts))) or (key,)
+
+
+def split_list(text: str) -> list[str]:
+    return _LISTED.split(text)
+
+
+def plain(text: str) -> str:
+    return " ".join(text.casefold().replace("\u2019", "'").split()).rstrip(".")
+
+
+def _labels(options: Sequence[str], letters: Sequence[str]) -> list[str]:
+    return [letter.casefold() for letter in letters or ascii_uppercase[: len(options)]]
+
+
+def _by_opening(answer: str, options: Sequence[str], letters: Sequence[str]) -> list[int]:
+    """For a key with the option's text or a reason after it. A letter and a text that disagree name nothing."""
+    name, labels = plain(answer), _labels(options, letters)
+    if (found := _LETTER.fullmatch(name)) and found[1] in labels:
+        key, rest = labels.index(found[1]), found[3].strip(" -\u2013\u2014:")
+        if listed := by_letters(_REASON.split(name.replace(", ", ","), maxsplit=1)[0], options, letters):
+            return listed if len(listed) > 1 or by_text(rest.strip("()"), options) in ([], [key]) else []
+        if rest.startswith(plain(options[key])) or not (by_text(rest, options) or found[1] in ("a", "i")):
+            return [key]
+        if found[2] and not by_text(rest, options):
+            return [key]
+    reasons = [found.start() for found in _REASON.finditer(name[:300])]
+    return next((keys for end in reversed(reasons) if (keys := by_text(name[:end], options))), [])

@@ -17,7 +17,7 @@ _SPREADSHEET_QUOTING = re.compile(r'^"|\t"[^"\t]*(""[^"\t]*)+"(\t|$)')
 
 
 def is_mctest(text: str) -> bool:
-    return re.search(r'\t"?\s*(?:one|multiple):', text[:20_000], re.IGNORECASE) is not None
+    return re.search(r'\t"? *(?:one|multiple):', text[:20_000], re.IGNORECASE) is not None
 
 
 def read_mctest(path: Path) -> list[Item]:

@@ -6,10 +6,10 @@ import json
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from fsr.formats.formulas import with_formula_guard
 from fsr.worksheets.answer_sheet import AnsweredItem, score_answers
 
 COLUMNS = ("number", "question", "letter", "answer", "confidence", "note", "evidence", "key", "correct", "flags")
-_FORMULA_STARTS = (*"=+-@\t\r",)
 
 
 def to_csv(answers: Sequence[AnsweredItem]) -> str:
@@ -18,10 +18,7 @@ def to_csv(answers: Sequence[AnsweredItem]) -> str:
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for place, answered in enumerate(answers, start=1):
-        cells = {name: str(value) for name, value in _cells(answered, place).items()}
-        writer.writerow(
-            {name: f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell for name, cell in cells.items()}
-        )
+        writer.writerow({name: with_formula_guard(str(value)) for name, value in _cells(answered, place).items()})
     return f"\ufeff{text.getvalue()}"
 
 

@@ -23,7 +23,7 @@ from gradio_client import Client
 
 from fsr import Question, Reader
 from fsr.formats import read_items
-from fsr.formats.worksheet.writing import write_questions
+from fsr.formats.writing import write_questions
 from fsr.types import Item
 from fsr.worksheets.answer_sheet import answer_items
 from fsr.worksheets.exports import EXPORTS

@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import docx
 import pytest
@@ -59,6 +60,93 @@ def test_pdf_and_markdown(tmp_path):
         == essentials(read_sheet(tmp_path / "sheet.md"))
         == (STORY, ASKED)
     )
+
+
+SAVED = Path(__file__).parent / "saved_by_libreoffice"
+
+
+@pytest.mark.parametrize("name", ["text_box.docx", "columns.docx", "columns.pdf", "line_numbers.pdf"])
+def test_files_that_another_program_saved(name):
+    """Each has a header and footer, hidden text, questions in two columns, a grid, and a key that runs sideways."""
+    sheet = read_sheet(SAVED / name)
+    paragraphs = sheet.story.split("\n\n")
+    assert [(each.split()[0], len(each.split())) for each in paragraphs] == [("Wren", 36), ("One", 39), ("In", 30)]
+    assert "the twenty-one steps" in paragraphs[0]
+    assert [(item.number, item.question.options[item.key]) for item in sheet.items] == [
+        ("1", "Her uncle"),
+        ("2", "her uncle had hurt his ankle"),
+        ("3", "Some crabs"),
+        ("4", "In the sea"),
+        ("5", "False"),
+        ("6", "True"),
+    ]
+    assert (sheet.items[4].question.text, sheet.notes) == ("The lamp went out in June.", [])
+    assert "Harbour School, autumn term" in sheet.skipped
+    starts = [sheet.story[label.start :][:5] for label in sheet.items[0].labels if label.name == "5"]
+    assert starts == (["wall."] if name == "line_numbers.pdf" else [])
+
+
+def test_a_workbook_that_another_program_saved():
+    found = [(item.question.options, item.key) for item in read_sheet(SAVED / "prices.xlsx").items]
+    assert found == [(("$2.50", "$3.00"), 0), (("25.00%", "50.00%"), 1), (("2", "1"), 1)]
+
+
+def test_word_as_it_shows(tmp_path):
+    def run(text, setting=""):
+        return f'<w:r><w:rPr>{setting}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    box, ticked = (f'<w:r><w:sym w:font="Wingdings" w:char="{code}"/></w:r>' for code in ("F06F", "F0FE"))
+    document = docx.Document()
+    for content in [
+        f"<w:moveFrom>{run('Al sat. ')}</w:moveFrom>{run('Mo ran. ')}<w:moveTo>{run('Al sat.')}</w:moveTo>",
+        f"<w:ins>{run('He fed')}</w:ins><w:del>{run(' the')}</w:del>{run(' secret', '<w:vanish/>')}{run(' it.')}",
+        run("1. Mo ") + run("    ", '<w:u w:val="single"/>') + run(" away."),
+        box + run(" sat") + "<w:r><w:tab/></w:r>" + ticked + run(" ran"),
+    ]:
+        document.element.body.insert(-1, parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
+    grid = [["", "True", "False"], ["Mo ran.", "\u2713", ""], ["Al ran.", "", "X"]]
+    for row, texts in zip(document.add_table(3, 3).rows, grid, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    document.save(tmp_path / "sheet.docx")
+    sheet = read_sheet(tmp_path / "sheet.docx")
+    assert sheet.story == "Mo ran. Al sat.\n\nHe fed it."
+    assert [(item.question.text, item.question.options, item.key) for item in sheet.items] == [
+        ("Mo _____ away.", ("sat", "ran"), 1),
+        ("Mo ran.", ("True", "False"), 0),
+        ("Al ran.", ("True", "False"), 1),
+    ]
+
+
+def draw(path, *pages):
+    """Each page is a list of texts, with their places in points."""
+    pdf = FPDF(unit="pt")
+    pdf.set_font("helvetica")
+    for texts in pages:
+        pdf.add_page()
+        for left, top, text in texts:
+            pdf.text(left, top, text) if isinstance(text, str) else pdf.image(text, left, top, 400)
+    pdf.output(path)
+    return path
+
+
+def test_columns_that_are_drawn_across_the_page_and_line_end_hyphens(tmp_path):
+    left = ["Mo lived by a pond at the end", "of a long lane, and every morn-", "ing he carried a bag of his well-"]
+    left += ["baked crusts down to the edge", "of the water, where he sat on a"]
+    right = ["stone and waited for the duck,", "who was old and a little deaf,", "and who came only when he had"]
+    right += ["rung the bell that hung from a", "post among the reeds."]
+    rows = [(x, 100 + 14 * row, column[row]) for row in range(5) for x, column in ((60, left), (300, right))]
+    sheet = read_sheet(draw(tmp_path / "sheet.pdf", [*rows, (60, 200, "1. What did Mo carry?")]))
+    assert " ".join(sheet.story.split()) == " ".join(left + right).replace("morn- ", "morn").replace("- ", "-")
+    assert [item.question.text for item in sheet.items] == ["What did Mo carry?"]
+
+
+def test_a_scanners_footer_is_no_text_and_a_scanned_page_is_named(tmp_path):
+    scan = [(50, 50, Image.new("L", (9, 9))), (50, 815, "Scanned with Scanner")]
+    with pytest.raises(InputError, match="probably a scan"):
+        read_sheet(draw(tmp_path / "scan.pdf", scan))
+    sheet = read_sheet(draw(tmp_path / "part.pdf", scan, [(50, 200, "1. Who fed the duck?")]))
+    assert sheet.notes == ["These pages are pictures, so any text on them is not read: 1."]
 
 
 def test_a_scan_is_refused(tmp_path):

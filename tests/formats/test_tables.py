@@ -1,4 +1,5 @@
 import csv
+import datetime
 import gzip
 import io
 import json
@@ -7,7 +8,8 @@ import openpyxl
 import pytest
 
 from fsr import InputError, Question, Result
-from fsr.formats import read_items
+from fsr.formats import read_items, read_sheet
+from fsr.formats.tables.number_formats import as_shown
 from fsr.types import Evidence, Item, Option
 from fsr.worksheets.answer_sheet import AnsweredItem
 from fsr.worksheets.exports import EXPORTS
@@ -99,6 +101,67 @@ def test_a_table_with_no_header_is_refused(tmp_path):
     (tmp_path / "quiz.csv").write_text("Hi.,Who?,x,y")
     with pytest.raises(InputError, match='no column named "question"'):
         read_items(tmp_path / "quiz.csv")
+
+
+PAIR = ("Yes", "No")
+# Each file's questions, as their options and key.
+EXPORTED = {
+    "kahoot.csv": ('Quiz template\n"Add questions, at least two answers and a time limit. Have fun!"\n,Question - max 120 characters,Answer 1 - max 75 characters,Answer 2 - max 75 characters,Answer 3 - max 75 characters,Time limit (sec),Correct answer(s) - choose at least one\n1,Who?,Al,,Mo,20,3\n2,Who?,Al,Bo,Mo,20,"1,3"\n3,,,,,20,', [(("Al", "Mo"), 1), (("Al", "Bo", "Mo"), (0, 2))]),
+    "quizizz.csv": ("Question Text,Question Type,Option 1,Option 2,Correct Answer\nIts text (required),Its kind (optional),One (required),Two (required),A number\nHow many?,Multiple Choice,2,1,1\nWho?,Multiple Choice,Al,Mo,2\nWho?,Fill-in-the-Blank,Mo,mo,", [(("2", "1"), 0), (("Al", "Mo"), 1), ((), ("Mo", "mo"))]),
+    "blooket.csv": ('"Blooket\nImport Template"\nQuestion #,Question Text,Answer 1,Answer 2,"Answer 3\n(Optional)","Time Limit (sec)\n(Max: 300 seconds)","Correct Answer(s)\n(Only include Answer #)"\n1,Who?,Al,Mo,,20,2', [(("Al", "Mo"), 1)]),
+    "texts.csv": ("Question,A,B,C,Answer\nWhich?,the,an,a,a\nWhich?,x,y,z,z\nHow many?,3,1,2,1", [(("the", "an", "a"), 2), (("x", "y", "z"), 2), (("3", "1", "2"), 1)]),
+    "letters.csv": ("Question,A,B,C,Answer (A-C)\nWhich?,the,an,a,A\nWhich?,C,A,B,A", [(("the", "an", "a"), 0), (("C", "A", "B"), 0)]),
+    "race.csv": ("""question,options,answer\nWho?,"['Al' ""Mo's cat""\n 'Bo']",B""", [(("Al", "Mo's cat", "Bo"), 1)]),
+    "squad.csv": ("""question,answers\nWho?,"{'text': array(['Mo', 'Al, too'], dtype=object), 'answer_start': array([0, 4], dtype=int32)}"\nWhy?,"{'text': [], 'answer_start': []}"\n""", [((), ("Mo", "Al, too")), ((), ())]),
+    "boolq.csv": ("question,label\nis mo a boy or man,1\ndid mo sit,0", [(PAIR, 0), (PAIR, 1)]),
+    "counts.csv": ("question,answer\nHow many sat?,1\nWhat did Mo say?,No", [((), ("1",)), ((), ("No",))]),
+    "boolq.jsonl": ('{"question": "did mo sit", "answer": false}\n{"question": "Mo sat.", "answer": true}', [(PAIR, 1), (("True", "False"), 0)]),
+    "belebele.jsonl": ('{"question": "Who?", "mc_answer1": "Al", "mc_answer2": "Mo", "correct_answer_num": "2"}', [(("Al", "Mo"), 1)]),
+    "dream.csv": ("dialogue,question,choice,answer\n['M: Hi.' 'W: Bye.'],Who?,['M' 'W'],W", [(("M", "W"), 1)]),
+    "dream.json": ('[[["M: Hi.", "W: Bye."], [{"question": "Who?", "choice": ["M", "W"], "answer": "W"}, {"question": "Who?", "choice": ["M", "W"]}], "1-1"]]', [(("M", "W"), 1), (("M", "W"), None)]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", EXPORTED)
+def test_quiz_tools_and_data_set_exports(tmp_path, name):
+    text, expected = EXPORTED[name]
+    (tmp_path / name).write_text(text)
+    sheet = read_sheet(tmp_path / name, "Mo sat.")
+    found = [
+        (item.question.options, item.keys or item.answers if item.key is None else item.key) for item in sheet.items
+    ]
+    assert (found, sheet.notes) == (expected, [])
+    assert {item.story for item in sheet.items} == {"M: Hi.\nW: Bye." if "dream" in name else "Mo sat."}
+
+
+@pytest.mark.parametrize(("column", "key"), [("Right one", "Mo"), ("Teacher", "B")])
+def test_a_column_that_looks_like_a_key_is_a_warning(tmp_path, column, key):
+    (tmp_path / "quiz.csv").write_text(f"question,a,b,{column}\nWho?,Al,Mo,{key}")
+    [note] = read_sheet(tmp_path / "quiz.csv").notes
+    assert f'"{column}" looks like a key' in note
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (2.5, '"$"0.00', "$2.50"),
+        (-1200, "[$\u00a3-809]#,##0;[Red]\\(#,##0\\)", "(1,200)"),
+        (1200, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "$1,200.00"),
+        (0.125, "0.0%", "12.5%"),
+        (2.5, "0", "3"),
+        (-3, '0" km"', "-3 km"),
+        (7, "000", "007"),
+        (1.75, "# ?/?", "1 3/4"),
+        (0.1 + 0.2, "General", "0.3"),
+        (datetime.datetime(2024, 3, 5), "dddd, mmm d", "Tuesday, Mar 5"),
+        (datetime.datetime(2024, 3, 5), "dd/mm/yy", "05/03/24"),
+        (datetime.datetime(2024, 3, 5), "mm-dd-yy", "5 March 2024"),
+        (datetime.time(14, 5), "[$-409]h:mm\\ AM/PM;@", "2:05 PM"),
+        (datetime.timedelta(minutes=1530), "[h]:mm", "25:30"),
+    ],
+)
+def test_a_cell_is_read_as_it_shows(value, number_format, shown):
+    assert as_shown(value, number_format) == shown
 
 
 def test_exported_text_stays_text():

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fsr.formats.tagged import write_tagged
 from fsr.formats.worksheet import read_worksheet
-from fsr.formats.worksheet.writing import write_questions, write_stories
+from fsr.formats.writing import write_questions
 from fsr.types import Item, Question
 
 STORY = (
@@ -52,7 +53,7 @@ def test_questions_alone(layout):
 def test_the_story_above_its_questions(layout, head):
     sheet = read_worksheet((HEADS[head].format(story=STORY) + LAYOUTS[layout]).replace("\n", "\r\n"))
     assert (read(sheet), sheet.story) == (ASKED, STORY)
-    assert read(read_worksheet(sheet.questions, story=STORY)) == ASKED
+    assert read(read_worksheet(write_questions(sheet.items), story=STORY)) == ASKED
 
 
 @pytest.mark.parametrize("width", [30, 45, 60, 72])
@@ -65,7 +66,10 @@ def test_a_hard_wrapped_story_stays_whole(width):
 def test_numbered_paragraphs_and_questions_in_a_story_are_story():
     story = "1. Mo woke early.\n\n2. Where was the duck?\n\n3. He looked in the shed.\n\n4. There it was."
     sheet = read_worksheet(f"{story}\n\n1. Who woke?\n2. Where was the duck?")
-    assert (sheet.story, [item.number for item in sheet.items]) == (story, ["1", "2"])
+    assert sheet.story == "Mo woke early.\n\nWhere was the duck?\n\nHe looked in the shed.\n\nThere it was."
+    assert [item.number for item in sheet.items] == ["1", "2"]
+    labels = [(each.kind, each.name, sheet.story[each.start :].split()[0]) for each in sheet.items[0].labels]
+    assert labels == [("paragraph", *each) for each in zip("1234", ["Mo", "Where", "He", "There"], strict=True)]
     assert read_worksheet(STORY).items == []
 
 
@@ -138,7 +142,7 @@ def test_written_questions_read_back(written):
         return [(item.question, item.key, item.answers) for item in items]
 
     assert essentials(read_worksheet(write_questions(written), story=STORY).items) == essentials(written)
-    whole = read_worksheet(write_stories(written)).items
+    whole = read_worksheet(write_tagged(written, with_stories=True)).items
     assert (essentials(whole), [item.story for item in whole]) == (
         essentials(written),
         [item.story for item in written],

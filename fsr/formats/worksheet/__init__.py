@@ -1,50 +1,37 @@
-"""Worksheets as people write them: a story, then questions, with titles, instructions and keys among them."""
+"""Worksheets as people write them: stories, then questions, with titles, instructions and keys among them.
 
+A document's lines are cut into `blocks`, each with the evidence of its `labels`, `kinds` and `wording`. `roles` then
+decides what every block is, for the whole document at once. `parts` groups them, and `assembly` builds the questions.
+"""
+
+from dataclasses import replace
+
+from fsr import limits
+from fsr.formats.documents.lines import Document
+from fsr.formats.documents.plain import read_plain
 from fsr.formats.sheet import Sheet
-from fsr.formats.text import split_lines
-from fsr.formats.worksheet import lines as patterns
-from fsr.formats.worksheet.blocks import group_lines
-from fsr.formats.worksheet.key_list import apply_keys, split_off_keys
-from fsr.formats.worksheet.questions import read_block
-from fsr.formats.worksheet.stories import find_first_question, is_instruction, is_question, read_story, starts_story
-from fsr.types import Item
+from fsr.formats.tagged import is_tagged, read_tagged
+from fsr.formats.worksheet.assembly import assemble
+from fsr.formats.worksheet.blocks import read_blocks
+from fsr.formats.worksheet.kinds import Kind
+from fsr.formats.worksheet.parts import group_parts
+from fsr.formats.worksheet.quiz_tools import translate
+from fsr.formats.worksheet.roles import Role, find_roles
 
 
-def read_worksheet(text: str, *, story: str = "", fallback_story: str = "") -> Sheet:
-    """With a `story`, the text holds only questions. Otherwise it may hold stories, each above its own questions."""
-    written = split_lines(text)
-    lines = list(map(patterns.normalise, written))
-    end, keys = split_off_keys(lines)
-    blocks = group_lines(lines[:end])
-    place = 0 if story else find_first_question(blocks)
-    if place == len(blocks):
-        return Sheet([], story or text)
-    items: list[Item] = []
-    notes: list[str] = []
-    skipped: list[str] = []
-    questions: str | None = "\n".join(written[blocks[place].first :]).strip()
-    first_story = current = story or read_story(written, blocks[: place + 1], skipped) or fallback_story
-    instruction, is_used = "", False
-    while place < len(blocks):
-        block, following = blocks[place], blocks[place + 1 : place + 3]
-        if not story and items and starts_story([block, *following]):
-            start, place = place, find_first_question(blocks, place + 1)
-            if place == len(blocks):
-                notes.append(f"No question follows the text that starts with {block.text[:40]!r}, so it is not used.")
-                break
-            current = read_story(written, blocks[start : place + 1], skipped) or current
-            instruction, is_used, questions = "", False, None
-            continue
-        if block.is_heading or is_instruction(block, following):
-            skipped.append(block.text)
-            if not patterns.FURNITURE.fullmatch(block.text):
-                instruction, is_used = f"{'' if is_used else instruction} {block.text}.".strip()[-1000:], False
-        elif is_question(block) or len(blocks) == 1:
-            items += read_block(block, current, instruction, notes)
-            is_used = True
-        else:
-            skipped.append(block.text)
-        place += 1
-    if keys:
-        apply_keys(items, keys, notes)
-    return Sheet(items, first_story, notes, skipped, questions)
+def read_worksheet(
+    document: Document | str, *, story: str = "", fallback_story: str = "", is_limited: bool = False
+) -> Sheet:
+    """With a `story`, the document holds only questions. Otherwise it may hold stories, each above its questions.
+
+    `fallback_story` serves those that it gives none for. With `is_limited`, the page's limit on lines applies.
+    """
+    document = read_plain(document) if isinstance(document, str) else document
+    if is_tagged(document.text):
+        return read_tagged(document.text, story or fallback_story)
+    blocks, left_out = read_blocks(translate(document.lines), limits.MAX_WORKSHEET_LINES if is_limited else None)
+    roles = find_roles(blocks, has_story=bool(story))
+    if story and len(blocks) == 1 and blocks[0].kind is not Kind.KEY:
+        roles = [Role.STEM]  # however it is worded
+    sheet = assemble(group_parts(blocks, roles), story=story, fallback_story=fallback_story)
+    return replace(sheet, notes=[*document.notes, *sheet.notes], skipped=[*left_out, *sheet.skipped])

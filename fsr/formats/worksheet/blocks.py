@@ -1,166 +1,172 @@
-"""Group a worksheet's lines into blocks: a paragraph, a heading, or a question with its options and key."""
+"""Blocks: the units that get a role. A block is a line, or part of one, with the lines that plainly continue it."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from fsr.formats.worksheet import lines as patterns
-from fsr.formats.worksheet.lines import Lettered, ends_question, split_letters
+from fsr.errors import LimitError
+from fsr.formats.documents.lines import Line, ends_sentence
+from fsr.formats.unsupported import unsupported
+from fsr.formats.worksheet import wording
+from fsr.formats.worksheet.kinds import Kind, kind_of, speaks_of_test
+from fsr.formats.worksheet.labels import BULLET, Label, read_label, split_line
 
-LONGEST_WRAP = 12  # lines that one question can run over
+MOST_TITLE_WORDS = 14
+# Where nearly every line has a gap above it, as Word's paragraphs do, a gap says only half as much.
+USUAL_GAP = 0.5
+_SHORT_ENTRY = re.compile(r"q?\d{1,3}[\s.):=\-\u2013]{0,3}\(?(?:true|false|[a-kt])\b\)?", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
-    first: int  # the index of its first line
-    stem: list[str]
-    number: str | None = None  # empty after a bare "Q:"
-    mark: str | None = None  # what follows the number
-    options: list[Lettered] = field(default_factory=list)  # a bullet has an empty letter
-    key: str | None = None
-    is_heading: bool = False
+    lines: list[Line]
+    label: Label | None
+    text: str
+    body: str  # the text without the label
+    kind: Kind
+    asks: float  # see `wording.asking`
+    is_prose: bool  # it has several sentences
+    is_short_key: bool  # it holds only entries such as "1. B" or "2 true"
+    gap: float = 0  # 1 where a gap above sets it apart
+    runs_on: bool = False  # it seems to continue the block above
+    is_indented: bool = False  # more than the block above
+    is_beside: bool = False  # on the same line as the block above
+    is_title: bool = False
 
     @property
-    def text(self) -> str:
-        return " ".join(self.stem)
+    def number(self) -> Label | None:
+        return self.label if self.label and self.label.is_number else None
 
     @property
-    def is_asking(self) -> bool:
-        return any(ends_question(line) or patterns.BLANK.search(line) for line in self.stem[-LONGEST_WRAP:])
+    def letter(self) -> Label | None:
+        """Only one with a dot or bracket."""
+        return self.label if self.label and self.label.is_letter and not self.label.is_bare else None
+
+    @property
+    def continues(self) -> bool:
+        """Whether it runs on from the block above, with no clear label of its own."""
+        return self.runs_on and (self.label is None or self.label.is_bare)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it starts with what can only be a label."""
+        return self.label is not None and (self.label.is_apart or not self.label.is_bare)
 
 
-def group_lines(lines: Sequence[str]) -> list[Block]:
-    """`lines` are stripped."""
+def read_blocks(lines: Sequence[Line], limit: int | None = None) -> tuple[list[Block], list[str]]:
+    """The blocks that need a role, and the text of those that are plainly no part of a story or question."""
+    left_out = [wording.tidy(line.text) for line in lines if line.is_furniture]
+    lines = [line for line in lines if not line.is_furniture]
+    unwrapped = [line.has_gap for line in lines[1:] if not line.is_wrapped]
+    gap = USUAL_GAP if sum(unwrapped) > 0.8 * len(unwrapped) else 1
     blocks: list[Block] = []
-    last: Block | None = None  # the one that the next line may belong to
-    after_gap = True
-    for index, written in enumerate(lines):
-        if patterns.EMPTY.fullmatch(written):
-            after_gap = True
+    is_parted = False
+    for group, is_beside in _group(lines, limit):
+        block, above = _describe(group), blocks[-1] if blocks else None
+        if block.kind in (Kind.FURNITURE, Kind.PROMPT):
+            has_words = any(map(str.isalnum, block.text))
+            left_out += [block.text] if has_words else []
+            if above and block.kind is Kind.PROMPT and _shows_question(block, above):
+                above.asks = wording.PLAINLY
+            is_parted = is_parted or not has_words or group[0].has_gap
             continue
-        line = re.sub(r"^#+ +(?=\S)", "", written)
-        is_wrapped = last is not None and not after_gap and line[0].islower() and not patterns.FURNITURE.fullmatch(line)
-        key = patterns.KEY.fullmatch(line)
-        if last and key:
-            last.key = _key_of(key)
-        elif key or (not is_wrapped and _is_heading(line, is_marked=line != written)):
-            blocks.append(Block(index, [line], is_heading=True))
-            is_interrupted = last and (last.number or last.options) and patterns.FURNITURE.fullmatch(line)
-            last = last if is_interrupted else None  # a page may end inside a question
-        else:
-            count = len(blocks)
-            is_placed = _add_numbered(blocks, last, index, line, after_gap) or (
-                last and _add_options(blocks, last, index, line)
-            )
-            if not is_placed:
-                coming = [line, *lines[index + 1 : index + LONGEST_WRAP]]
-                if last is None or last.key is not None or _starts_block(last, coming, after_gap):
-                    blocks.append(last := Block(index, []))
-                _add_text(last, line)
-            last = blocks[-1] if len(blocks) > count else last
-        after_gap = False
-    return blocks
+        block.is_beside, block.gap = is_beside, gap * (group[0].has_gap or is_parted)
+        if above and not is_beside:
+            _relate(block, above)
+        blocks.append(block)
+        is_parted = False
+    _find_titles(blocks)
+    return blocks, left_out
 
 
-def _key_of(found: re.Match[str]) -> str:
-    """A line left for the pupil's answer is no key."""
-    return "" if patterns.EMPTY.fullmatch(found["answer"]) else found["answer"]
-
-
-def _is_heading(line: str, *, is_marked: bool) -> bool:
-    if is_marked and not (ends_question(line) or patterns.NUMBER.match(line)):
+def _shows_question(prompt: Block, above: Block) -> bool:
+    """Marks and answer lines may as well stand below an option or a story, but "Select one:" cannot."""
+    if prompt.text[0].isalpha():
         return True
-    kinds = (patterns.FURNITURE, patterns.QUESTIONS_HEADING, patterns.HEADING)
-    return any(kind.fullmatch(line) for kind in kinds)
+    return above.number is not None and any(each == "_" or each.isalnum() for each in prompt.text)
 
 
-def _add_numbered(blocks: list[Block], last: Block | None, index: int, line: str, after_gap: bool) -> bool:
-    if not (found := patterns.NUMBER.match(line)):
+def _relate(block: Block, above: Block) -> None:
+    line = block.lines[0]
+    is_unfinished = not ends_sentence(wording.without_marks(above.text)) and above.kind is not Kind.HEADING
+    block.runs_on = is_unfinished and (line.is_wrapped or block.text[:1].islower())
+    block.is_indented = not block.gap and line.indent > above.lines[0].indent + 1
+    if block.runs_on and not block.gap and block.kind in (Kind.OPENER, Kind.EXERCISE) and block.text[0].islower():
+        block.kind = above.kind  # the middle of a sentence starts no instruction
+    rest, pair = wording.split_pair(block.text)
+    if pair and not rest:  # "True / False" gives the statement above it its options, or heads an exercise
+        if above.number and (above.asks <= wording.UNFINISHED or " or " not in block.text.lower()):
+            block.kind = Kind.TEXT
+        elif above.kind is Kind.EXERCISE:
+            block.kind = Kind.EXERCISE
+
+
+def _group(lines: Sequence[Line], limit: int | None) -> list[tuple[list[Line], bool]]:
+    groups: list[tuple[list[Line], bool]] = []
+    for line in lines:
+        for place, part in enumerate(split_line(line)):
+            if groups and _continues(groups[-1][0][-1], part):
+                groups[-1][0].append(part)
+            else:
+                groups.append(([part], place > 0))
+        if limit and len(groups) > limit:
+            raise LimitError(f"The worksheet has more lines than the page's limit of {limit:,}. `fsr answer` has none.")
+    return groups
+
+
+def _continues(above: Line, line: Line) -> bool:
+    text = wording.tidy(line.text)
+    if above.text.strip(" :").lower() in ("word bank", "word box") and not ends_sentence(text):
+        return True
+    if not line.is_wrapped or read_label(text) or above.text.endswith(("_", "*", "]")) or ends_sentence(above.text):
         return False
-    number, rest = found["named"] or found["bare"] or "", line[found.end() :]
-    if last and found["bare"]:
-        follows = last.number and last.mark == found["mark"] and int(number) == int(last.number) + 1
-        continues = int(number) == len(last.options) + 1 and all(each.letter.isdigit() for each in last.options)
-        is_question = ends_question(rest) or patterns.BLANK.search(rest) or not rest
-        if continues and last.is_asking and not is_question and (last.options or not follows):
-            last.options.append(Lettered(number, rest, False))
-            return True
-        is_unfinished = not last.options and last.stem and last.stem[-1][-1].islower()
-        if is_unfinished and not (after_gap or follows or number == "1" or is_question):
-            return False  # a wrapped line that happens to start with a number
-    blocks.append(Block(index, [], number, found["mark"]))
-    _add_text(blocks[-1], rest)
-    return True
+    if text[:1].islower():
+        return True
+    return not wording.opens_question(text) and Kind.TEXT is kind_of(text)
 
 
-def _add_options(blocks: list[Block], last: Block, index: int, line: str) -> bool:
-    bullet = patterns.BULLET.match(line)
-    rest = line[bullet.end() :] if bullet else line
-    before, lettered = split_letters(line if line.startswith("*") else rest)
-    if lettered and not before:
-        taken = {each.letter.lower() for each in last.options}
-        if last.key is not None or lettered[0].letter.lower() in taken or not (taken or lettered[0].letter in "aAF"):
-            return False
-        *others, final = lettered
-        last.options += [*others, final._replace(text=_without_key(last, final.text))]
-    elif bullet and rest and ends_question(rest):
-        blocks.append(Block(index, [rest], ""))
-    elif bullet and rest and last.key is None:
-        last.options.append(Lettered("", rest, bullet["tick"] in ("x", "X")))
-    elif line.startswith("*") and last.is_asking and all(not each.letter for each in last.options) and last.options:
-        last.options.append(Lettered("", line, False))
-    else:
-        return False
-    return True
+def _describe(lines: list[Line]) -> Block:
+    parts = (wording.tidy(line.text) for line in lines)
+    text = "".join(f"{' ' if line.before else ''}{part}" for line, part in zip(lines, parts, strict=True)).strip()
+    label = read_label(text)
+    body = text[label.width :].strip() if label else text
+    kind, asks = kind_of(text), wording.PLAINLY if unsupported(body) else wording.asking(body)
+    is_short_key = _SHORT_ENTRY.match(text) is not None and not any(map(str.isalpha, _SHORT_ENTRY.sub("", text)))
+    block = Block(lines, label, text, body, kind, asks, len(wording.sentences(body)) > 1, is_short_key)
+    if label and body and block.is_listed and (label.name or kind not in (Kind.FURNITURE, Kind.PROMPT)):
+        block.kind = _kind_after(label, body)
+        if block.kind is Kind.EXERCISE and label.is_number and not speaks_of_test(body):
+            block.kind, block.asks = Kind.TEXT, max(asks, wording.UNFINISHED)  # "4. Underline the word for wet."
+    return block
 
 
-def _starts_block(last: Block, coming: Sequence[str], after_gap: bool) -> bool:
-    """Whether the first of the `coming` lines starts something new, rather than going on with `last`."""
-    line = coming[0]
-    if not last.stem and not last.options:
-        return False  # a number on a line of its own
-    previous = last.options[-1].text if last.options else last.stem[-1]
-    is_closed = bool(last.options) or previous.rstrip("\"'\u201d\u2019)_ ").endswith((*".?!:",))
-    if after_gap:
-        return is_closed or not line[0].islower() or last.number is None
-    if last.number is not None and not last.options:
-        return False
-    if not (is_closed or last.is_asking) or (line[0].islower() and not patterns.ASKING.match(line)):
-        return False
-    if not last.options and not last.is_asking:  # a story's last line, and straight below it a question
-        return bool(patterns.ASKING.match(line)) and _asks(coming)
-    return _asks(coming) or (bool(last.options) and bool(patterns.INSTRUCTION.fullmatch(line)))
+def _kind_after(label: Label, body: str) -> Kind:
+    """A label may stand before a heading, and a bullet before a key. Otherwise it shows that the text is content."""
+    kind = kind_of(body)
+    if kind in (Kind.OPENER, Kind.EXERCISE, Kind.HEADING) or (label.style == BULLET and kind is not Kind.PROMPT):
+        return kind
+    return Kind.KEY if kind is Kind.KEY and not label.name else Kind.TEXT
 
 
-def _asks(lines: Sequence[str]) -> bool:
-    """Whether a question starts on the first line, and perhaps wraps onto the others."""
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        before, lettered = split_letters(following)
-        if ends_question(split_letters(line)[0]) or patterns.BLANK.search(line):
-            return True
-        if lettered and not before:
-            return lettered[0].letter in "aA"
-        goes_on = following[:1].islower() or (patterns.ASKING.match(lines[0]) and not line.endswith("."))
-        if not following or not goes_on or patterns.NUMBER.match(following):
-            break
-    return False
+def _find_titles(blocks: Sequence[Block]) -> None:
+    """A title is no sentence, and unlike a line of verse it stands out: by its type, its capitals, or what follows."""
+    below: Block | None = None
+    for block in reversed(blocks):
+        text, is_prominent = block.text, block.lines[0].is_prominent
+        is_named = wording.is_title_case(text) and not text.endswith((*'.,;:"\u201d',))
+        if block.kind is Kind.TEXT and len(text.split()) <= MOST_TITLE_WORDS and (is_prominent or not block.is_listed):
+            is_sentence = block.is_prose or ends_sentence(text) or text.endswith((*",;",))
+            is_phrase = not (is_sentence or text.isdecimal() or block.asks > wording.UNFINISHED)
+            heads = below is not None and not below.runs_on and _is_headed(block, below)
+            stands_out = is_named or (is_prominent and not text.endswith((".", ",")))
+            is_title = wording.is_byline(text) or stands_out or (is_phrase and heads)
+            block.is_title = is_title and not wording.opens_letter(text)
+        if block.is_title and block.label is None and below and below.is_prose:
+            block.asks = 0  # "Who Took the Map?"
+        below = block
 
 
-def _add_text(block: Block, line: str) -> None:
-    line = _without_key(block, line)
-    if block.options:
-        *others, last = block.options
-        block.options = [*others, last._replace(text=f"{last.text} {line}")]
-        return
-    before, block.options = split_letters(line)
-    block.stem += [before] if before else []
-
-
-def _without_key(block: Block, line: str) -> str:
-    found = patterns.KEY_AT_END.search(line)
-    if found is None or not (block.options or block.number is not None or block.is_asking or "?" in line):
-        return line
-    if not (block.options or split_letters(line)[1] or line[: found.start()].rstrip().endswith((*"?._",))):
-        return line
-    block.key = _key_of(found)
-    return line[: found.start()].strip()
+def _is_headed(block: Block, below: Block) -> bool:
+    if below.is_title or below.kind is not Kind.TEXT or (below.label and (below.number or below.asks)):
+        return True
+    return below.gap > block.gap or below.gap == 1 or below.is_prose or len(below.text) > 2 * len(block.text)

@@ -1,82 +1,147 @@
-"""The list of answers at the end of a worksheet."""
+"""A list or table of keys, below the questions that it answers."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
-from fsr.formats.worksheet import lines as patterns
+from fsr.formats.worksheet.blocks import Block
+from fsr.formats.worksheet.kinds import Kind
+from fsr.formats.worksheet.labels import value_of
 from fsr.formats.worksheet.questions import with_key
 from fsr.types import Item
 
-MAX_HEADINGS = 5  # only the last few can head the list
-_ENTRY = re.compile(
-    r"(?:^|(?<=[\s,;]))(?:q(?:uestion)? ?)?(\d{1,3})(?:\s*[.):=\-\u2013]\s*(?!\d)|[.):]\s+|\s*(?=[a-jt]\b(?! \w\w)))",
+Entry = tuple[str, str]  # a question's number, and its answer
+MOST_WORDS = 6  # of an answer that shares its line with the next
+_NUMBER = re.compile(
+    r"(?<![^\s,;|])(?:(?:question|q)\.? ?)?\(?(?P<number>S?\d{1,3})(?P<part>[a-f](?=[.):\t ]))?"
+    r"(?P<mark> ?[.):=\-\u2013](?!\d)|[.):](?=\s)|\s|$|(?=[a-kt]\b))",
     re.IGNORECASE,
 )
-_SHORT_ENTRIES = re.compile(r"(?:\d{1,3} ?[.):\-]?\s*\(?(?:[a-jt]|true|false)\)?[.,;\s]*)+", re.IGNORECASE)
+_RANGE = re.compile(r"\b(\d{1,3}) ?[-\u2013~] ?(\d{1,3})[.:]?\s([A-KT](?: ?[A-KT]){1,19})\b")
+_KEY_COLUMN = re.compile(r"(?:correct )?(?:answers?|key|response|option)(?: key)?|correct", re.IGNORECASE)
+_SHORT_ANSWER = re.compile(r"\(?[a-kt]\)?\.?|true|false", re.IGNORECASE)
+_LEADS_NUMBER = re.compile(r"(?:paragraph|para\.?|line|page|stanza|p\.) $", re.IGNORECASE)
 
 
-def split_off_keys(lines: Sequence[str]) -> tuple[int, list[str]]:
-    """The index of the line where the list starts, and its text. With no heading it is only numbers and letters."""
-    headings = [(index, patterns.KEY_HEADING.fullmatch(line.lstrip("# "))) for index, line in enumerate(lines)]
-    for index, found in [(index, found) for index, found in headings if index and found][-MAX_HEADINGS:]:
-        rest = [line for line in [found["rest"] or "", *lines[index + 1 :]] if not patterns.EMPTY.fullmatch(line)]
-        if rest and _is_list(rest, starts_on_heading=bool(found["rest"])):
-            return index, rest
-    start = len(lines)
-    while start and (not lines[start - 1] or _SHORT_ENTRIES.fullmatch(lines[start - 1])):
-        start -= 1
-    rest = [line for line in lines[start:] if line]
-    is_apart = bool(rest) and not lines[start]
-    return (start, rest) if is_apart else (len(lines), [])
-
-
-def apply_keys(items: list[Item], listed: Sequence[str], notes: list[str]) -> None:
-    """Where numbers start again in each section, they are taken in order."""
-    waiting: dict[str, list[int]] = {}
-    for index, item in enumerate(items):
-        waiting.setdefault(item.number or str(index + 1), []).append(index)
-    if not any(map(_ENTRY.match, listed)):
-        answers = _letters(listed) or list(listed)
-        if len(answers) != len(items):
-            notes.append(
-                f"The key has {len(answers)} answers with no numbers for {len(items)} questions, so it is not used."
-            )
-            return
-        listed = [
-            f"{item.number or index + 1}. {answer}"
-            for index, (item, answer) in enumerate(zip(items, answers, strict=True))
-        ]
-    for number, answer in _entries(listed):
-        if waiting.get(number):
-            index = waiting[number].pop(0)
-            items[index] = with_key(items[index], answer, notes)
+def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], skipped: list[str]) -> list[Item]:
+    """`items` are the questions since the last list. Where numbers start again in each section, they go in order."""
+    items = list(items)
+    numbers = [item.number or str(place) for place, item in enumerate(items, start=1)]
+    entries, others = _read_entries(_rows(blocks, skipped), set(numbers))
+    if not entries and others:
+        letters = re.findall(r"[^\s,;.]+", " ".join(others))
+        answers = letters if len(items) > 1 and all(map(_SHORT_ANSWER.fullmatch, letters)) else others
+        if len(answers) == len(items):
+            return [with_key(item, answer, notes) for item, answer in zip(items, answers, strict=True)]
+        notes.append(
+            f"The key has {len(answers)} answers with no numbers for {len(items)} questions, so it is not used."
+        )
+    skipped += others
+    if len(set(numbers)) < len(numbers) and [number for number, _ in entries] == _count(len(items)):
+        numbers = _count(len(items))  # the key counts on, where the questions start again
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for place, number in enumerate(numbers):
+        waiting[number].append(place)
+    for number, answer in entries:
+        if waiting[number]:
+            item = items[place := waiting[number].popleft()]
+            items[place] = with_key(item, answer.removeprefix(item.question.text).strip(" \t-:") or answer, notes)
+        elif number in numbers and not _SHORT_ANSWER.fullmatch(answer):
+            skipped.append(f"{number}. {answer}")  # a second list, such as one of explanations
         else:
             notes.append(f"The key has an answer for question {number}, and there is no such question.")
+    unkeyed = [number for number, places in waiting.items() if any(not items[place].key_text for place in places)]
+    if entries and unkeyed:
+        notes.append(f"The key has no answer for question {', '.join(unkeyed)}.")
+    return items
 
 
-def _is_list(lines: Sequence[str], *, starts_on_heading: bool) -> bool:
-    """ "Key: B" is one question's key, and "Answers" may head a question's options."""
-    if _ENTRY.match(lines[0]) or patterns.HEADING.fullmatch(lines[0]) or len(_letters(lines[:1])) > 1:
-        return True
-    return not starts_on_heading and not any(map(patterns.ends_question, lines))
+def _count(length: int) -> list[str]:
+    return [str(number) for number in range(1, length + 1)]
 
 
-def _entries(lines: Sequence[str]) -> list[tuple[str, str]]:
-    entries: list[tuple[str, str]] = []
-    for line in lines:
-        starts: list[re.Match[str]] = []
-        for found in _ENTRY.finditer(line):
-            if (int(found[1]) > int(starts[-1][1]) and found.end() < len(line)) if starts else not found.start():
-                starts += [found] if not starts or found.start() > starts[-1].end() else []
-        if not starts and entries and line[0].islower():
-            entries[-1] = entries[-1][0], f"{entries[-1][1]} {line}"
-        ends = [*(found.start() for found in starts[1:]), len(line)]
-        entries += [
-            (found[1], line[found.end() : end].strip(" \t,;")) for found, end in zip(starts, ends, strict=False)
-        ]
-    return [(number, answer) for number, answer in entries if answer]
+def _rows(blocks: Sequence[Block], skipped: list[str]) -> list[str]:
+    """The list's lines without its headings. A table with its numbers along the top is turned on its side."""
+    rows: list[str] = []
+    for block in blocks:
+        rest = block.text.partition(":")[2].strip()
+        has_entries = _NUMBER.match(rest) or _SHORT_ANSWER.fullmatch(re.split(r"[\s,;]", rest, maxsplit=1)[0])
+        if block.kind is Kind.KEY_HEADING and (has_entries or "\t" not in block.text):
+            rows += [rest] if has_entries else []
+        elif block.kind in (Kind.HEADING, Kind.OPENER, Kind.EXERCISE) and not block.number:
+            skipped.append(block.text)
+        elif rows and (block.is_beside or (block.runs_on and not block.number and _NUMBER.match(rows[-1]))):
+            rows[-1] += ("\t" if block.is_beside else " ") + block.text
+        else:
+            rows.append(block.text)
+    for place in range(len(rows) - 1):
+        top, below = rows[place].split("\t"), rows[place + 1].split("\t")
+        numbers = [cell.strip("Q.") for cell in top[not value_of(top[0]) :]]
+        is_run = all(map(str.isdecimal, numbers)) and all(int(a) + 1 == int(b) for a, b in pairwise(numbers))
+        if len(numbers) > 1 + (len(top) == 2) and is_run and len(below) >= len(numbers):
+            pairs = zip(numbers, below[-len(numbers) :], strict=True)
+            rows[place : place + 2] = "\n".join(f"{number}.\t{answer}" for number, answer in pairs), ""
+    return [row for each in rows for row in _RANGE.sub(_spell_out, each).split("\n") if row.strip()]
 
 
-def _letters(lines: Sequence[str]) -> list[str]:
-    words = re.findall(r"[^\s,;.]+", " ".join(lines))
-    return words if all(len(word) == 1 for word in words) else []
+def _spell_out(found: re.Match[str]) -> str:
+    """The entries of a range such as "1-5 BACDA"."""
+    numbers, letters = range(int(found[1]), int(found[2]) + 1), found[3].replace(" ", "")
+    if len(numbers) != len(letters):
+        return found[0]
+    return "\t".join(f"{number}. {letter}" for number, letter in zip(numbers, letters, strict=True))
+
+
+def _read_entries(rows: Sequence[str], known: Collection[str]) -> tuple[list[Entry], list[str]]:
+    """The numbered answers, and the other lines."""
+    entries: list[Entry] = []
+    others: list[str] = []
+    header: list[str] = []
+    for row in rows:
+        cells = row.split("\t")
+        columns = [place for place, name in enumerate(header) if _KEY_COLUMN.fullmatch(name)]
+        found = list(_entries_in(row, known))
+        if not found and len(cells) > 1 and any(map(_KEY_COLUMN.fullmatch, cells)):
+            header = cells
+        elif not found and entries and not entries[-1][1]:
+            entries[-1] = entries[-1][0], row
+        elif not found:
+            others.append(row)
+        elif len(columns) == 1 and len(cells) == len(header):
+            entries.append((found[0][0], cells[columns[0]]))
+        elif len(cells) > 2 and len(letters := list(filter(_SHORT_ANSWER.fullmatch, cells))) == 1 and header:
+            entries.append((found[0][0], letters[0]))
+        else:
+            entries += found
+    return [(number, answer) for number, answer in entries if answer], others
+
+
+def _entries_in(row: str, known: Collection[str]) -> Iterator[Entry]:
+    """A later number starts an entry only if it is written like the first, and comes next or in another column."""
+    last: re.Match[str] | None = None
+    for found in _NUMBER.finditer(row):
+        if last is None and found.start():
+            return
+        if last is not None:
+            step = value_of(found["number"]) - value_of(last["number"])
+            if found.start() - last.end() > 20 * MOST_WORDS:
+                break
+            answer = row[last.end() : found.start()]
+            is_next = step == 1 and answer.count(" ") <= MOST_WORDS and not _LEADS_NUMBER.search(answer)
+            is_like = found["mark"].strip() == last["mark"].strip() and answer.count("(") <= answer.count(")")
+            if not (is_like and (answer.strip() or last["part"]) and (is_next or (step > 0 and answer[-1] == "\t"))):
+                continue
+            yield _entry(last, answer, known)
+        last = found
+    if last is not None:
+        yield _entry(last, row[last.end() :], known)
+
+
+def _entry(found: re.Match[str], answer: str, known: Collection[str]) -> Entry:
+    """In "2b", the letter is the answer unless a question is numbered so."""
+    number, part = found["number"], found["part"] or ""
+    if number + part in known:
+        number, part = number + part, ""
+    cells = f"{part} {answer}".strip(" \t,;|").split("\t")
+    return number, next(filter(_SHORT_ANSWER.fullmatch, cells), cells[0])

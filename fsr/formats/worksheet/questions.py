@@ -1,108 +1,151 @@
-"""From a block to the questions that it asks."""
+"""From the blocks of a question to its stem, options and key."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from fsr.english import TRUE_OR_FALSE, YES_OR_NO, implied_options
+from fsr.english import TRUE_OR_FALSE, implied_options
 from fsr.errors import InputError
-from fsr.formats.keys import find_key, names_several
-from fsr.formats.worksheet import lines as patterns
+from fsr.formats.keys import accepted_answers, find_keys, with_keys
+from fsr.formats.unsupported import ORDERING, SEVERAL_ANSWERS, unsupported
+from fsr.formats.worksheet import wording
 from fsr.formats.worksheet.blocks import Block
-from fsr.formats.worksheet.lines import Lettered, ends_question
+from fsr.formats.worksheet.kinds import Kind, kind_of
+from fsr.formats.worksheet.labels import BULLET, follows
+from fsr.formats.worksheet.roles import Role
 from fsr.types import Item, Question
 
-_OPENS = r"(?:^|[.?!:]\s+)"
-SEVERAL_ANSWERS = "Questions with several right answers are not supported."
-_IN_ORDER = r"(?:put|place|arrange|write|list)\b[^.?]*\bin (?:the )?(?:\w+ )?order\b"
-_TICK = r"\b(?:tick|check|choose|select|circle|mark|pick)"
-_UNSUPPORTED = {
-    rf"{_OPENS}(?:match(?:ing)?\b|draw (?:a )?lines?\b)": "Matching exercises are not supported.",
-    rf"{_OPENS}(?:{_IN_ORDER}|(?:number|order|sequence) (?:the|these)\b)": "Ordering exercises are not supported.",
-    rf"{_TICK} (?:the )?(?:two|three|[23]|all)\b(?! of the above)": SEVERAL_ANSWERS,
-}
-_PAIRS = {
-    r"t(?:rue)?(?: ?/ ?| or |\s+)f(?:alse)?": TRUE_OR_FALSE,
-    r"y(?:es)?(?: ?/ ?| or |\s+)no?": YES_OR_NO,
-}
+_TICK = r"[*\u2713\u2714\u2705\u2611\u2612]"
+_TICKED = re.compile(rf"^{_TICK} ?| ?(?:{_TICK}|[(\[]correct(?: answer)?[)\]])$", re.IGNORECASE)
+PART = re.compile(r"^Part ([A-D])\b[:.]? ?")  # of a question that has several
+_KEY_WORDS = re.compile(r"[^:=\t]{0,30}?(?: is\b:?|[:=\t]| [-\u2013] |\. )")
 
 
-def unsupported(text: str) -> str | None:
-    return next((why for kind, why in _UNSUPPORTED.items() if re.search(kind, text, re.IGNORECASE)), None)
+@dataclass
+class Choice:
+    letter: str
+    parts: list[str]
+    is_ticked: bool
+    label: str  # as it stands before the text
+
+    @property
+    def text(self) -> str:
+        return _squeeze(_TICKED.sub("", self._written)) or self._written
+
+    @property
+    def is_right(self) -> bool:
+        return self.is_ticked or self.text != self._written
+
+    @property
+    def _written(self) -> str:
+        return _squeeze(*self.parts).rstrip(" \u2610\u25a1\u25cb")  # without a box to tick
 
 
-def pair_named_in(instruction: str) -> tuple[str, ...]:
-    """The two options that an instruction gives to every question below it."""
-    if re.search(r"\bt(?:rue)?\b.*\bf(?:alse)?\b", instruction, re.IGNORECASE):
-        return TRUE_OR_FALSE
-    return YES_OR_NO if re.search(r"\byes\b.*\bno\b", instruction, re.IGNORECASE) else ()
+@dataclass
+class Draft:
+    """A question, as its blocks come in."""
+
+    number: str | None = None
+    instruction: str = ""  # the one that it stands under
+    stem: list[str] = field(default_factory=list)
+    options: list[Choice] = field(default_factory=list)
+    key: list[str] = field(default_factory=list)
+    has_list: bool = False  # in its stem
+
+    def add(self, role: Role, block: Block) -> None:
+        label = block.label
+        text = block.body if label and label.style == BULLET and not block.runs_on else block.text
+        if role in (Role.MORE_STEM, Role.FIRST_OPTION) and self.options:
+            self.stem += [_squeeze(each.label * bool(each.letter), *each.parts) for each in self.options]
+            self.options, self.has_list = [], True
+        if role is Role.STEM:
+            is_word = label is not None and label.is_bare and self.number is None
+            self.stem.append(block.text if is_word else block.body)
+        elif role is Role.MORE_STEM:
+            self.stem.append(text)
+        elif role is Role.MORE_OPTION:
+            self.options[-1].parts.append(block.text)
+        elif role is Role.KEY:
+            self.key = [*self.key, text] if block.kind is Kind.TEXT else [_key_text(text)]
+        elif role is Role.BARE_OPTION or label is None:
+            self.options.append(Choice("", [block.text], False, ""))
+        else:
+            self.options.append(Choice(label.name, [block.body], label.is_ticked, block.text[: label.width]))
 
 
-def read_block(block: Block, story: str, instruction: str, notes: list[str]) -> list[Item]:
-    """`instruction` is the one that the block stands under."""
-    stem, options = _split_bare_options(block)
-    if (
-        len(options) > 1
-        and all(each.letter and ends_question(each.text) for each in options)
-        and not ends_question(stem)
-    ):
-        return [
-            Item(story, Question(_tidy(each.text)), number=f"{block.number or ''}{each.letter}") for each in options
-        ]
-    options = sorted(options, key=lambda each: each.letter.lower().rjust(2))
-    starred = [index for index, each in enumerate(options) if each.is_starred or patterns.STARRED.search(each.text)]
-    texts = tuple(_squeeze(patterns.STARRED.sub("", each.text)) for each in options)
+def read_question(draft: Draft, notes: list[str]) -> list[Item]:
+    """Its story is still to be added. A true-or-false exercise with lettered statements gives one item for each."""
+    stem, options, key = _tidy(draft.stem), draft.options, _squeeze(*draft.key)
+    if len(options) == 1 and options[0].label.strip() == "A:" and not key:  # "Q:" and "A:"
+        options, key = [], options[0].text
+    pair = wording.options_named_in(stem) if kind_of(stem) is Kind.EXERCISE else ()
+    if pair and options and all(" " in each.text and each.letter for each in options):
+        parts = [Draft(f"{draft.number or ''}{each.letter}", stem, each.parts) for each in options]
+        return [item for part in parts for item in read_question(part, notes)]
+    if all(len(each.letter) == 1 for each in options):
+        options = sorted(options, key=lambda each: each.letter.lower())
     letters = tuple(each.letter for each in options) if all(each.letter for each in options) else ()
-    stem = _tidy(stem)
+    texts = tuple(each.text for each in options)
     if not options:
-        stem, texts = _split_pair(stem, instruction)
-    item = Item(story, Question(stem, texts), number=block.number or None, letters=letters)
-    problem = unsupported(stem) or unsupported(instruction)
-    if problem and (options or problem != SEVERAL_ANSWERS):
-        return [replace(item, problem=problem)]
-    if 1 < len(starred) < len(options):
-        return [replace(item, problem=SEVERAL_ANSWERS)]
-    item = replace(item, key=starred[0]) if len(starred) == 1 else item
-    return [with_key(item, block.key, notes) if block.key else item]
+        stem, texts = _split_implied(stem, draft.instruction)
+    item = Item("", Question(stem, texts), number=draft.number, letters=letters, problem=_problem(draft, stem))
+    if not all(map(follows, letters, letters[1:])) or letters[:1] in (("B",), ("b",), ("2",)):
+        notes.append(f"{name_of(item)} may have lost an option: it has {', '.join(letters)}.")
+    ticked = [place for place, each in enumerate(options) if each.is_right]
+    if 0 < len(ticked) < len(options):
+        item = with_keys(item, ticked)
+    return [with_key(item, key, notes) if key else item]
 
 
 def with_key(item: Item, answer: str, notes: list[str]) -> Item:
+    is_verdict = answer.lower().rstrip(".") in ("true", "false") and not wording.is_open_question(item.question.text)
+    if is_verdict and not item.question.options:
+        item = replace(item, question=replace(item.question, options=TRUE_OR_FALSE))
     if not item.question.options:
-        says_none = re.fullmatch(r"\(?(?:no answer|not stated|unanswerable)\)?\.?", answer, re.IGNORECASE)
-        return replace(item, answers=() if says_none else (answer,))
+        return replace(item, answers=accepted_answers(answer))
     try:
-        return replace(item, key=find_key(answer, item.question.options, item.letters))
+        return with_keys(item, find_keys(answer, item.question.options, item.letters))
     except InputError as error:
-        if names_several(answer):
-            return replace(item, problem=item.problem or SEVERAL_ANSWERS)
         if not item.problem:
-            notes.append(f"Question {item.number or repr(item.question.text)} is left without a key. {error}")
+            notes.append(f"{name_of(item)} is left without a key. {error}")
         return item
 
 
-def _split_bare_options(block: Block) -> tuple[str, list[Lettered]]:
-    """Two or more lines below a question are its options, even with no letter or bullet."""
-    asked = next((index for index, line in enumerate(block.stem) if ends_question(line)), len(block.stem))
-    below = block.stem[asked + 1 :]
-    if block.options or len(below) < 2 or patterns.TELLING.match(below[0]) or any(map(ends_question, below)):
-        return block.text, block.options
-    return " ".join(block.stem[: asked + 1]), [Lettered("", line, False) for line in below]
+def name_of(item: Item) -> str:
+    return f"Question {item.number or repr(item.question.text[:40])}"
 
 
-def _split_pair(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
+def sets_own_task(draft: Draft) -> bool:
+    """Whether a question is not one of the statements or words that the instruction above it is about."""
+    return wording.is_open_question(_tidy(draft.stem).lstrip("_ "))
+
+
+def _problem(draft: Draft, stem: str) -> str | None:
+    if not stem:
+        return "Its text is missing. It may be a picture."
+    problem = unsupported(stem) or unsupported(draft.instruction)
+    is_choice = problem == ORDERING and draft.has_list  # among several orders of the list
+    return None if is_choice or (problem == SEVERAL_ANSWERS and not draft.options) else problem
+
+
+def _split_implied(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
     """Options that stand in the stem as "T / F" or "(yes or no)", or that its instruction or wording implies."""
-    for pattern, pair in _PAIRS.items():
-        found = re.search(rf"^{pattern}\s*[:?.\-]?\s+|(?<=[\s.?])\(?{pattern}\)?[?.]?$", stem, re.IGNORECASE)
-        if found and (rest := (stem[: found.start()] + stem[found.end() :]).strip()):
-            return rest, pair
-    is_open = re.match(r"(?:wh\w+|how)\b.*\?$", stem, re.IGNORECASE) or patterns.BLANK.search(stem)
-    return stem, () if is_open else pair_named_in(instruction) or implied_options(stem)
+    rest, pair = wording.split_pair(stem)
+    statement = _tidy([rest.strip("_ ")]) if pair or not rest.startswith("_") or rest[6:7].isupper() else rest
+    if pair and statement:
+        return statement, pair
+    if (named := wording.options_named_in(instruction)) and not wording.is_open_question(statement):
+        return statement, named
+    return stem, () if wording.is_open_question(stem) else implied_options(stem)
 
 
-def _tidy(stem: str) -> str:
-    """Without its marks, or the line left for an answer."""
-    stem = re.sub(r"(?<=[?.!]) ?_{2,}[_ ]*$|(?<=\?) ?\.{3,}$", "", patterns.MARKS.sub("", _squeeze(stem)))
-    return patterns.BLANK.sub("_____", patterns.MARKS.sub("", stem)).strip()
+def _key_text(text: str) -> str:
+    text = text[1:].rstrip(")]") if text.startswith(("(", "[")) else text
+    return text[found.end() :] if (found := _KEY_WORDS.match(text)) else text
 
 
-def _squeeze(text: str) -> str:
-    return " ".join(text.split())
+def _tidy(parts: list[str]) -> str:
+    return wording.BLANK.sub("_____", PART.sub("", _squeeze(*map(wording.without_marks, parts))))
+
+
+def _squeeze(*parts: str) -> str:
+    return " ".join(" ".join(parts).split())

@@ -6,31 +6,32 @@ from typing import Any
 
 from fsr import limits
 from fsr.errors import InputError
-from fsr.formats.rows import Row, find_field, plain_name, read_rows
+from fsr.formats.sheet import Sheet
 from fsr.formats.squad import is_squad, read_squad
+from fsr.formats.tables.columns import column_of
+from fsr.formats.tables.rows import Row, read_rows
 from fsr.formats.text import numbered_lines
-from fsr.types import Item
 
 
-def read_json(text: str, story: str = "", max_rows: int | None = None) -> list[Item]:
+def read_json(text: str, story: str = "", max_rows: int | None = None) -> Sheet:
     """One value or one on each line, whatever the file's ending says."""
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         lines = limits.take_rows(((f"line {number}", _load(line)) for number, line in numbered_lines(text)), max_rows)
-        if lines and not any(isinstance(value, dict) for _, value in lines):
+        if lines and not any(isinstance(value, dict | list) for _, value in lines):
             raise InputError(f"It is not JSON: {error}.") from error
         return _read_entries(lines, story, max_rows)
     if is_squad(content):
-        return read_squad(content)
-    if isinstance(content, dict) and not find_field(content, "question") and not find_field(content, "story"):
+        return Sheet.of(read_squad(content))
+    if isinstance(content, dict) and not {"question", "story"} & set(map(_field, content)):
         lists = [value for value in content.values() if isinstance(value, list)]
         content = lists[0] if len(lists) == 1 else content  # {"data": [...]}
     entries = enumerate(content if isinstance(content, list) else [content], start=1)
     return _read_entries(((f"entry {number}", value) for number, value in entries), story, max_rows)
 
 
-def _read_entries(entries: Iterable[tuple[str, Any]], story: str, max_rows: int | None) -> list[Item]:
+def _read_entries(entries: Iterable[tuple[str, Any]], story: str, max_rows: int | None) -> Sheet:
     rows = limits.take_rows((row for place, value in entries for row in _rows(place, value)), max_rows)
     return read_rows(rows, story=story, is_table=False)
 
@@ -44,22 +45,32 @@ def _load(line: str) -> Any:
         return InputError(f"It is not JSON ({error}).")
 
 
+def _field(name: str) -> str | None:
+    return column.field if (column := column_of(name)) else None
+
+
 def _rows(place: str, value: Any) -> Iterator[Row]:
+    if isinstance(value, list) and list(map(type, value)) == [list, list, str]:  # as DREAM is published
+        value = dict(zip(("story", "questions", "id"), value, strict=True))
     if not isinstance(value, dict):
         expected = InputError('Expected an object with "story" and "question".')
         yield Row(place, value if isinstance(value, InputError) else expected)
         return
-    fields = {plain_name(name): each for name, each in value.items()}
-    questions = fields.pop("questions", None)
+    shared = {name: each for name, each in value.items() if _field(name) != "questions"}
+    questions = next((each for name, each in value.items() if name not in shared), None)
     if not isinstance(questions, list):
-        yield Row(place, fields)
+        yield Row(place, shared)
         return
     # RACE has a list of options and a list of answers beside its list of questions.
-    beside = {name: each for name, each in fields.items() if isinstance(each, list) and len(each) == len(questions)}
+    beside = {
+        name: each
+        for name, each in shared.items()
+        if isinstance(each, list) and len(each) == len(questions) and _field(name) != "story"
+    }
     for index, question in enumerate(questions):
         own = question if isinstance(question, dict) else {"question": question}
-        named = {"id": f"{fields['id']}.{index}"} if "id" in fields else {}
+        named = {name: f"{each}.{index}" for name, each in shared.items() if name.lower() == "id"}
         yield Row(
             f"{place}, question {index + 1}",
-            fields | named | {name: each[index] for name, each in beside.items()} | own,
+            shared | named | {name: each[index] for name, each in beside.items()} | own,
         )

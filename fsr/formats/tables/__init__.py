@@ -1,0 +1,123 @@
+"""CSV, TSV and Excel tables. The header is the first row that has a question column."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from fsr import limits
+from fsr.errors import InputError
+from fsr.formats.documents.lines import ends_sentence
+from fsr.formats.formulas import without_formula_guard
+from fsr.formats.sheet import Sheet
+from fsr.formats.tables.columns import column_of, is_hint, plain_name
+from fsr.formats.tables.rows import Row, read_rows
+from fsr.formats.worksheet.kinds import is_instruction
+from fsr.formats.worksheet.wording import sentences
+
+Cells = dict[int, str]  # those that hold something, by column
+Table = list[tuple[int, Cells]]  # the rows that hold something, with their numbers
+HEADER_ROWS = 50  # the header is among the first so many
+_NO_HEADER = 'It has no column named "question". Name the columns, such as: story, question, A, B, C, answer.'
+
+
+def read_delimited(text: str, story: str = "", max_rows: int | None = None) -> Sheet:
+    """The separator is the one that gives the header the most columns with known names."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_UNPACKED_BYTES))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    headed = []
+    for mark in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)
+        rows = _numbered(
+            ((place, without_formula_guard(cell)) for place, cell in enumerate(row) if cell) for row in reader
+        )
+        top = list(islice(rows, HEADER_ROWS))
+        if (place := _header(top)) is not None:
+            names = top[place][1].values()
+            headed.append(((sum(bool(column_of(name)) for name in names), len(names)), chain(top, rows)))
+    if not headed:
+        raise InputError(_NO_HEADER)
+    return _read_table(limits.take_rows(max(headed, key=lambda pair: pair[0])[1], max_rows), story, "row")
+
+
+def read_workbook(path: Path, story: str = "", max_rows: int | None = None) -> Sheet:
+    """Every visible sheet that has questions. Another sheet may hold the story."""
+    from fsr.formats.tables.excel import open_sheets
+
+    with open_sheets(path) as sheets:
+        tables = {title: limits.take_rows(_numbered(rows), max_rows) for title, rows in sheets}
+    headed = {title: table for title, table in tables.items() if _header(table) is not None}
+    if not headed:
+        raise InputError(_NO_HEADER)
+    unread = []
+    for title, table in tables.items():
+        if title not in headed and _is_named(title, "story"):
+            story = "\n\n".join(cell for _, row in table for cell in row.values() if not _is_named(cell, "story"))
+        elif title not in headed and table:
+            unread.append(f'The sheet "{title}" is not read: it has no column named "question".')
+    read = [
+        _read_table(table, story, f"sheet {title}, row" if len(headed) > 1 else "row")
+        for title, table in headed.items()
+    ]
+    return Sheet.of(
+        [item for sheet in read for item in sheet.items],
+        [*unread, *(note for sheet in read for note in sheet.notes)],
+        [line for sheet in read for line in sheet.skipped],
+    )
+
+
+def _numbered(rows: Iterable[Iterable[tuple[int, str]]]) -> Iterator[tuple[int, Cells]]:
+    filled = ({place: text for place, cell in row if (text := cell.strip())} for row in rows)
+    return ((number, row) for number, row in enumerate(filled, start=1) if row)
+
+
+def _is_named(name: str, field: str) -> bool:
+    return (column := column_of(name)) is not None and column.field == field
+
+
+def _header(table: Table) -> int | None:
+    """A title such as "Question: what do bees eat?" is no header, if a row below names more columns."""
+    known = {
+        place: len({column.field for name in row.values() if (column := column_of(name))})
+        for place, (_, row) in enumerate(table[:HEADER_ROWS])
+        if any(_is_named(name, "question") for name in row.values())
+    }
+    return next((place for place, count in known.items() if count > 1), next(iter(known), None))
+
+
+def _read_table(table: Table, story: str, unit: str) -> Sheet:
+    place = _header(table) or 0
+    header = table[place][1]
+    rows: list[Row] = []
+    counts = Counter(plain_name(name) for name in header.values() if column_of(name))
+    if doubled := [name for name, count in counts.items() if count > 1]:
+        raise InputError(f'It has two columns named "{doubled[0]}". Give each its own name.')
+    above, skipped = _story_above([cell for _, row in table[:place] for cell in row.values()])
+    last = max(header)
+    for number, row in table[place + 1 :]:
+        if not rows and sum(map(is_hint, row.values())) > 1:
+            skipped.append(" ".join(row.values()))
+        elif max(row) > last:
+            surplus = InputError("It has more cells than the header. Put text that holds the separator in quotes.")
+            rows.append(Row(f"{unit} {number}", surplus))
+        elif row != header:
+            rows.append(
+                Row(f"{unit} {number}", {header[place]: cell for place, cell in row.items() if place in header})
+            )
+    sheet = read_rows(rows, story=above or story, is_table=True)
+    return Sheet.of(sheet.items, sheet.notes, skipped + sheet.skipped)
+
+
+def _story_above(cells: Sequence[str]) -> tuple[str, list[str]]:
+    """The story among the cells above the header, and the others: titles, and a template's instructions."""
+    starts = (
+        place + _is_named(cell, "story")
+        for place, cell in enumerate(cells)
+        if (_is_named(cell, "story") and len(cell.split()) < 3)
+        or ((ends_sentence(cell) or len(sentences(cell)) > 1 or cell.count("\n") > 1) and not is_instruction(cell))
+    )
+    start = next(starts, len(cells))
+    others = [cell for cell in cells[start:] if is_instruction(cell)]
+    return "\n\n".join(cell for cell in cells[start:] if cell not in others), [*cells[:start], *others]

@@ -1,0 +1,24 @@
+"""Warnings about a worksheet's questions as a whole."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fsr.formats.worksheet.labels import value_of
+from fsr.formats.worksheet.stories import content_words
+from fsr.types import Item
+
+
+def check_numbers(items: Sequence[Item]) -> Iterator[str]:
+    """Numbers may start again at 1, and the parts of a question share one."""
+    for earlier, later in pairwise(item.number for item in items if item.number and value_of(item.number)):
+        step = value_of(later) - value_of(earlier)
+        if value_of(later) != 1 and step != 1 and (step or later == earlier):
+            yield f"Question {earlier} is followed by question {later}, so one may be missing or misnumbered."
+
+
+def check_subject(items: Sequence[Item]) -> Iterator[str]:
+    """An agenda, too, has a few lines of text with numbered questions below them."""
+    if len(items) > 1 and all(item.story and not (item.question.options or item.key_text) for item in items):
+        known = {word for story in {item.story for item in items} for word in content_words(story)}
+        if not any(known & content_words(item.question.text) for item in items):
+            yield "This may not be a worksheet: its questions share no word with the text above them."
