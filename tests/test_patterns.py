@@ -15,8 +15,9 @@ import fsr
 ROOT = Path(fsr.__file__).parent
 SOURCES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in sorted(ROOT.rglob("*.py"))}
 del SOURCES[ROOT / "language" / "lexicon.py"]  # it reads only FrameNet's own names
-# At this length a linear pattern takes milliseconds of processor time, and a quadratic one seconds.
-LENGTH, SECONDS = 20_000, 0.4
+# Lengths of text, with limits in processor time. The first only finds suspects. On the second, a linear pattern takes
+# a tenth of its limit at most, and a quadratic one several times it.
+TRIALS = ((10_000, 0.01), (100_000, 1.5))
 ANCHORED, SCANNING = {"match", "fullmatch"}, {"search", "sub", "subn", "split", "findall", "finditer"}
 PIECES = [*" \t\n.?_*([\\1aA", "1 B ", "c) y ", "a, ", ". A", "1. ", "{=", "**a"]
 
@@ -73,20 +74,26 @@ def processor_time_limit(seconds):
         signal.signal(signal.SIGVTALRM, earlier)
 
 
+def is_slow(pattern, is_anchored, text, seconds):
+    try:
+        with processor_time_limit(seconds):
+            pattern.fullmatch(text)
+            pattern.match(text) if is_anchored else pattern.sub("", text)
+    except TimeoutError:
+        return True
+    return False
+
+
 def slow_text(pattern, is_anchored):
     """A long repetition that the pattern is slow on, made of common pieces and of the pattern's own words and signs."""
     seeded = random.Random(pattern.pattern)
     own = re.findall(r"(?<![\\a-z])[a-z]{2,}[ :]?|[^\w\s]", pattern.pattern) or PIECES
-    for trial in range(len(PIECES) + 30):
+    for trial in range(len(PIECES) + 50):
         opening, *repeated = (seeded.choice(seeded.choice([own, PIECES])) for _ in range(seeded.randint(2, 4)))
         piece = PIECES[trial] if trial < len(PIECES) else "".join(repeated)
-        text = opening * (trial % 2) + piece * (LENGTH // len(piece)) + "\0!"
-        try:
-            with processor_time_limit(SECONDS):
-                pattern.fullmatch(text)
-                pattern.match(text) if is_anchored else pattern.sub("", text)
-        except TimeoutError:
-            return text[:40]
+        texts = ((opening * (trial % 2) + piece * (length // len(piece)) + "\0!", limit) for length, limit in TRIALS)
+        if all(is_slow(pattern, is_anchored, text, limit) for text, limit in texts):
+            return opening * (trial % 2) + piece * 3
     return None
 
 
