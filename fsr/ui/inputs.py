@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from textwrap import shorten
 
 from fsr import limits
 from fsr.errors import FSRError, InputError, LimitError
@@ -58,7 +59,7 @@ def read_upload(path: Path, story: str, questions: str) -> tuple[str, str, list[
         *(f"{item.question.text!r} cannot be answered. {item.problem}" for item in sheet.items if item.problem),
     ]
     if sheet.skipped:
-        notes.append(f"Left out: {' | '.join(dict.fromkeys(sheet.skipped))}")
+        notes.append("Left out: " + " | ".join(shorten(line, 80) for line in dict.fromkeys(sheet.skipped)))
     story, questions = _fill_boxes(sheet.items, story)
     limits.check_length(questions, "The worksheet", limits.MAX_WORKSHEET_CHARACTERS)
     return story, questions, notes

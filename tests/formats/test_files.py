@@ -21,6 +21,11 @@ def test_text_is_read_exactly_in_any_common_encoding(tmp_path, encoding):
     assert read_text(write(tmp_path / "story.txt", text, encoding)) == text
 
 
+def test_a_few_foreign_letters_stay_utf_8(tmp_path):
+    text = "The children mended the kite with tape, and they baked twelve cookies. " * 9 + "\u78cb\u91dc\u6599\u5dee"
+    assert read_text(write(tmp_path / "story.txt", text)) == text
+
+
 @pytest.mark.parametrize(
     ("answer", "key"), [("Zoë", 1), (" zoë", 1), ("B", 1), (1, 1), ("3", 2), (3, 2), (None, None), ([], None)]
 )

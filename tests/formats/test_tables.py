@@ -19,7 +19,7 @@ EXPECTED = [(STORY, "Who sat?", ("Zoë", "Mo"), 1), (STORY, "How many spoke?", (
 TABLES = {
     "lettered columns": [["Story", "Question", "A", "B", "C", "Answer"], [STORY, "Who sat?", "Zoë", "Mo", "", "b"], [STORY, "How many spoke?", "1", "2", "", "A"]],
     "the story once": [["Reading quiz"], [], ["passage", "QUESTION", "Option 1", "Option 2", "Correct Answer"], [STORY, "Who sat?", "Zoë", "Mo", "2"], [], ["", "How many spoke?", "1", "2", "1"]],
-    "the story above": [["Story", STORY], ["question", "choices", "key"], ["Who sat?", "Zoë | Mo", "Mo"], ["How many spoke?", "['1', '2']", "1"]],
+    "the story above": [["Story", STORY], ["Exported: 3 May"], ["question", "choices", "key"], ["Who sat?", "Zoë | Mo", "Mo"], ["How many spoke?", "['1', '2']", "1"]],
 }  # fmt: skip
 
 

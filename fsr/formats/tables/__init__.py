@@ -97,7 +97,8 @@ def _read_table(table: Table, story: str, unit: str) -> Sheet:
     above, skipped = _story_above([cell for _, row in table[:place] for cell in row.values()])
     last = max(header)
     for number, row in table[place + 1 :]:
-        if not rows and sum(map(is_hint, row.values())) > 1:
+        is_rule = not any(map(str.isalnum, "".join(row.values())))
+        if is_rule or (not rows and sum(map(is_hint, row.values())) > 1):
             skipped.append(" ".join(row.values()))
         elif max(row) > last:
             surplus = InputError("It has more cells than the header. Put text that holds the separator in quotes.")
@@ -112,12 +113,14 @@ def _read_table(table: Table, story: str, unit: str) -> Sheet:
 
 def _story_above(cells: Sequence[str]) -> tuple[str, list[str]]:
     """The story among the cells above the header, and the others: titles, and a template's instructions."""
-    starts = (
-        place + _is_named(cell, "story")
-        for place, cell in enumerate(cells)
-        if (_is_named(cell, "story") and len(cell.split()) < 3)
-        or ((ends_sentence(cell) or len(sentences(cell)) > 1 or cell.count("\n") > 1) and not is_instruction(cell))
-    )
-    start = next(starts, len(cells))
-    others = [cell for cell in cells[start:] if is_instruction(cell)]
-    return "\n\n".join(cell for cell in cells[start:] if cell not in others), [*cells[:start], *others]
+    prose = [place for place, cell in enumerate(cells) if _is_prose(cell)]
+    labels = [place + 1 for place, cell in enumerate(cells) if _is_named(cell, "story") and len(cell.split()) < 3]
+    start = min(labels + prose, default=len(cells))
+    end = prose[-1] + 1 if prose else len(cells)
+    others = [*cells[:start], *filter(is_instruction, cells[start:end]), *cells[max(start, end) :]]
+    return "\n\n".join(cell for cell in cells[start:end] if not is_instruction(cell)), others
+
+
+def _is_prose(cell: str) -> bool:
+    is_statement = ends_sentence(cell) and not cell.endswith(("!", "?"))  # "Quiz time!" is a title
+    return (is_statement or len(sentences(cell)) > 1 or cell.count("\n") > 1) and not is_instruction(cell)

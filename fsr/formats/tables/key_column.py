@@ -1,5 +1,6 @@
 """Whether a file's keys are letters, texts or positions. A "2" may be a text or a position, so all rows decide."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from fsr.formats.worksheet.wording import is_open_question, opens_question
 from fsr.types import Item
 
 _TRUTH = {"true": 0, "false": 1, "yes": 0, "no": 1, "t": 0, "f": 1}
+_POSITION = re.compile(r"[0-9]{1,2}(?:\.0+)?")
 _BINARY = {"1": 0, "0": 1}
 
 
@@ -96,19 +98,16 @@ def _readings(row: Unkeyed) -> dict[Form, list[int]]:
         Form.LETTER: by_letters(", ".join(map(str, listed)), options, row.item.letters),
         Form.TEXT: sorted({keys[0] for keys in texts}) if all(texts) else [],
     }
-    names = [
-        name.removesuffix(".0") for each in listed for name in split_list(plain(str(each)).removeprefix("option "))
-    ]
-    if all(name.isdecimal() and len(name) < 3 for name in names):
+    names = [name for each in listed for name in split_list(plain(str(each)).removeprefix("option "))]
+    if all(map(_POSITION.fullmatch, names)):
+        numbers = {int(float(name)) for name in names}
         count = len(options)
         if row.numbers or all(type(each) is int for each in listed):
             scales = {Form.POSITION: row.numbers or tuple(range(count))}
         else:
             scales = {Form.FROM_0: tuple(range(count)), Form.FROM_1: tuple(range(1, count + 1))}
         for form, scale in scales.items():
-            readings[form] = (
-                sorted({scale.index(int(name)) for name in names}) if {*map(int, names)} <= {*scale} else []
-            )
+            readings[form] = sorted(map(scale.index, numbers)) if numbers <= set(scale) else []
     stated = Form.POSITION if row.is_index else Form.TEXT if row.is_text else None
     if stated is not None and readings.get(stated):
         return {stated: readings[stated]}

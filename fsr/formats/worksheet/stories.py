@@ -89,7 +89,8 @@ def _read_passage(blocks: Sequence[Block]) -> Story:
         names = _count_lines(names, blocks)
     parts, labels, length = [], [], 0
     for place, (line, text) in enumerate(zip(lines, texts, strict=True)):
-        part = line.before + text if length else text.lstrip()
+        text = text.rstrip()
+        part = ("\n" * line.before.count("\n") or line.before) + text if length else text.lstrip()
         length += len(part)
         parts.append(part)
         labels += [StoryLabel(kind, names[place], length - len(text.lstrip()))] if place in names else []
