@@ -14,7 +14,6 @@ import fsr
 
 ROOT = Path(fsr.__file__).parent
 SOURCES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in sorted(ROOT.rglob("*.py"))}
-del SOURCES[ROOT / "language" / "lexicon.py"]  # it reads only FrameNet's own names
 # Lengths of text, with limits in processor time. The first only finds suspects. On the second, a linear pattern takes
 # a tenth of its limit at most, and a quadratic one several times it.
 TRIALS = ((10_000, 0.01), (100_000, 1.5))

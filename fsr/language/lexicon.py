@@ -26,7 +26,7 @@ class LexicalUnit:
     @cached_property
     def lemma(self) -> str:
         """The name without its part of speech, or remarks such as the one in "aid [act].n"."""
-        return " ".join(re.sub(r"\[.*?\]|\(.*?\)", "", self.name.rpartition(".")[0]).split())
+        return " ".join(re.sub(r"\[[^][]*\]|\([^()]*\)", "", self.name.rpartition(".")[0]).split())
 
     @property
     def part_of_speech(self) -> str:

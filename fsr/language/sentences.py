@@ -12,11 +12,12 @@ LONGEST_VERSE, SHORTEST_STANZA = 70, 3  # characters in a line, and lines
 WORD = re.compile(r"\w+|[^\w\s]")  # close to spaCy's words, at a fraction of the cost
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029")
+_STOP_WITHIN = re.compile(r"[a-z]{2}[.!?] ")
 _STOPS, _PAUSES = frozenset(".!?…"), frozenset(",;:")
 _CLOSERS, _EITHER_END = frozenset("\u201d\u2019\u00bb\u203a)]"), frozenset("\"'*_")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Mx|Dr|Prof|Mt|Capt|Gen|Col|Lt|Sgt|Rev|Fig|vs?|cf|ca")
 _ABBREVIATION = re.compile(
-    r"[^\W\d_]|St|Jr|Sr|No|Co|Inc|Ltd|Ave|Rd|etc|al|approx|ft|lbs?|oz|pp|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
+    r"[^\W\d_]|St|Jr|Sr|No|Co|Inc|Ltd|Ave|Rd|al|approx|ft|lbs?|oz|pp|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
 )
 # Capitalised only at the start of a sentence or a line of verse.
 _OPENER = re.compile(
@@ -25,7 +26,7 @@ _OPENER = re.compile(
 )
 # The rest of a sentence that says who spoke: up to four words, a verb of speaking, and no quotation of its own.
 _SPEECH_TAG = re.compile(
-    r"(?:[\w'\u2019-]{1,30}\.?\s{1,3}){1,4}"
+    r"(?!Nobody|No one)(?:[\w'\u2019-]{1,30}\.?\s{1,3}){1,4}"
     r"(?:sa(?:id|ys)|(?:cr|repl)ie[ds]|thought|sang|told|begged|sobbed|snapped"
     r"|(?:ask|answer|shout|call|yell|scream|exclaim|whisper|murmur|mutter|wonder|add|groan|moan|sigh|gasp|laugh|roar|growl"
     r"|cheer|shriek|squeal|demand|warn|insist|repeat|plead|wail|explain|order|bark|hiss)(?:ed|s)"
@@ -68,8 +69,12 @@ def _ends_sentence(text: str, words: Sequence[re.Match[str]], stop: int, followi
     if following > stop + 1:  # the stop is inside a quotation or brackets
         is_tagged = words[stop][0] != "." and _SPEECH_TAG.match(text, words[following].start())
         return not (after[0].islower() or is_tagged)
-    if words[stop][0] != "." or before == ".":
+    if words[stop][0] == "…" or before == ".":
+        return not (after[0].islower() or after == "I")
+    if words[stop][0] != ".":
         return not after[0].islower()
+    if before in ("m", "etc"):  # "at 3 p.m. Please come", but "at 3 p.m. Monday"
+        return after[0].isupper() and not after.endswith("day")
     if _ABBREVIATION.fullmatch(before) and not _is_clitic(words, stop - 1):
         return bool(_OPENER.fullmatch(after))
     return not _TITLE.fullmatch(before)
@@ -86,23 +91,27 @@ def _from_layout(text: str) -> Iterator[int]:
     for start, end in pairwise(bounds):
         yield start
         lines = [line for line in _LINE.finditer(text, start, end) if line[0].strip()]
-        is_verse = _is_verse([line[0].strip() for line in lines])
-        for line in lines[1:]:
-            first = WORD.search(line[0])
-            if is_verse or (first and _OPENER.fullmatch(first[0])):
+        texts = [line[0].strip() for line in lines]
+        width = max(map(len, texts), default=0)
+        is_verse = _is_verse(texts, width)
+        for line, (above, own) in zip(lines[1:], pairwise(texts), strict=True):
+            is_opener = (first := WORD.match(own)) and _OPENER.fullmatch(first[0])
+            follows_heading = own[0].isupper() and 3 * (len(above) + len(own.split()[0])) < 2 * width
+            if is_verse or is_opener or follows_heading:
                 yield line.start()
 
 
-def _is_verse(lines: Sequence[str]) -> bool:
-    """Short lines. Where one runs on in lower case, it has mostly ended though the next word would have fitted."""
-    width = max(map(len, lines), default=0)
-    if len(lines) < SHORTEST_STANZA or width > LONGEST_VERSE:
+def _is_verse(lines: Sequence[str], width: int) -> bool:
+    """Short lines that start with capitals, or else mostly end though the next word would have fitted."""
+    if width > LONGEST_VERSE or not (len(lines) >= SHORTEST_STANZA or (len(lines) == 2 and lines[0][-1] in _PAUSES)):
         return False
     ends_early = [
-        len(line) + len(following.split()[0]) + 3 < width
+        len(line) + len(following.split()[0]) + 1 + width // 15 <= width
         for line, following in pairwise(lines)
         if following[0].islower()
     ]
+    if not ends_early:  # in wrapped prose, most sentences start within a line
+        return 2 * sum(bool(_STOP_WITHIN.search(line)) for line in lines) < len(lines)
     return 2 * sum(ends_early) >= len(ends_early)
 
 

@@ -19,6 +19,13 @@ from fsr.language.syntax import parse_syntax
         ["Rain came.", '"Do not worry!", he said.'],
         ["Dr. J. R. Okafor paid $3.50 at 9 a.m. on Monday.", "She left the U.S.", "The dog was Tom's.", "Sue's ran."],
         ["Dev could not sleep.", "He waited... and waited."],
+        [
+            '"Is anybody home?"',
+            "Nobody answered.",
+            "We return at 3 p.m.",
+            "Please wait.",
+            '"I just… I forgot," he said.',
+        ],
         ["tom has a cat.", "he likes it."],
     ],
     ids=lambda sentences: sentences[0][:15].encode("ascii", "replace").decode(),
@@ -33,10 +40,12 @@ def test_prose_is_cut_into_its_sentences(sentences):
     [
         ["Snow on the garden,", "Snow on the wall,", "Robin sits singing", "Over it all."],
         ["the moon", "hangs over the sleeping harbour", "like a lamp", "left on"],
+        ["Little lantern in the grass,", "Blinking as the shadows pass."],
+        ["What Frogs Eat", "Frogs catch insects with their tongues."],
         ["Winds blow the leaves about", "And put the candles out."],
     ],
 )
-def test_each_line_of_verse_is_a_sentence(lines):
+def test_a_line_of_verse_or_a_heading_is_a_sentence(lines):
     text = "\n".join(lines)
     assert [text[span.start : span.end] for span in next(parse_syntax([text]))[1]] == lines
 
