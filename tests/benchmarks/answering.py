@@ -1,7 +1,7 @@
 """Measure what the trainer's scores leave out. --stories draws that many at random, with all their questions.
 
-python -m tests.benchmarks.answering agreement|buried|evidence|check mc160.dev.tsv mc500.dev.tsv
-python -m tests.benchmarks.answering score dev-v2.0.json
+python -m tests.benchmarks.answering agreement|buried|evidence|check|links mc160.dev.tsv mc500.dev.tsv
+python -m tests.benchmarks.answering score dev-v2.0.json --unanswerable 0.5
 python -m tests.benchmarks.answering roberta val/*-questions.csv
 """
 
@@ -10,23 +10,25 @@ import random
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
 
 from fsr import Reader
+from fsr.cli.terminal import one_line
 from fsr.formats import read_items
 from fsr.language.answer_match import answer_words, match_answer
 from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.answer_sheet import answer_items
 from fsr.worksheets.checks import find_flags
 from train.data.answers import locate_answer
-from train.reader.evaluation import MarkedAnswer, count_withheld, score_by_kind
+from train.reader.evaluation import MarkedAnswer, count_explained, count_withheld, score_by_kind
 
-FILLER_WORDS = 3_000
+FILLER_WORDS, LINKS_DRAWN = 3_000, 200
 
 
 def answer(reader, items):
-    return [each.result for each in answer_items(reader.about, items)]
+    return [each.result for each in answer_items(partial(reader.about, unanswerable=reader.unanswerable), items)]
 
 
 def with_interval(values, scale=1):
@@ -35,7 +37,9 @@ def with_interval(values, scale=1):
 
 def score(reader, items, stories):
     answers = list(map(MarkedAnswer.of, items, answer(reader, items)))
-    for name, found in (score_by_kind("all", answers) | count_withheld("all", answers)).items():
+    for name, found in (
+        score_by_kind("all", answers) | count_withheld("all", answers) | count_explained("all", answers)
+    ).items():
         print(f"{name}: {found}", f"; calibration error {found.calibration_error:.3f}" if hasattr(found, "f1") else "")
     print("F1:", with_interval([each.mark.f1 for each in answers], 100))
     return answers
@@ -58,6 +62,7 @@ def roberta(reader, items, stories):
 def agreement(reader, items, stories):
     """The same weights in float32, with no shared layers."""
     plain = Reader.from_pretrained(reader.name, precision="float32")
+    plain.unanswerable = reader.unanswerable
     plain.network.config = plain.network.config.model_copy(update={"shared_layers": 0})
     pairs = zip(answer(reader, items), answer(plain, items), strict=True)
     print("The same answer:", Accuracy(sum(fast.answer == slow.answer for fast, slow in pairs), len(items)))
@@ -87,6 +92,8 @@ def evidence(reader, items, stories):
     """How far the chosen option's probability falls when one sentence is deleted."""
     falls, generator = defaultdict(list), random.Random(0)
     for item, result in zip(items, answer(reader, items), strict=True):
+        if not result.evidence:
+            continue
         sentences = [(each.start, each.end) for each in reader.parse(item.story).sentences]
         asked = set(answer_words(f"{item.question.text} {result.answer}"))
         chosen = {
@@ -107,6 +114,17 @@ def evidence(reader, items, stories):
         print(f"{name}: {with_interval(own)}; the top evidence leads by {with_interval(lead)}")
 
 
+def links(reader, items, stories):
+    """The share of answers that have a link, and a random sample of those links to label."""
+    linked = [(item, result) for item, result in zip(items, answer(reader, items), strict=True) if result.frame_paths]
+    print("Answers with a link:", Accuracy(len(linked), len(items)))
+    for item, result in random.Random(0).sample(linked, min(LINKS_DRAWN, len(linked))):
+        link = result.frame_paths[0]
+        role = next(role for role in link.roles if role.name == link.role)
+        predicate, filler = (one_line(item.story[each.start : each.end]) for each in (link.story, role))
+        print(item.id, result.source_text(link), predicate, link.frames[-1], link.role, filler, sep="\t")
+
+
 def check(reader, items, stories):
     """Each wrong option is planted as the key in turn."""
     disputed = defaultdict(list)
@@ -122,17 +140,18 @@ def check(reader, items, stories):
 
 
 if __name__ == "__main__":
-    runs = {run.__name__: run for run in (score, roberta, agreement, buried, evidence, check)}
+    runs = {run.__name__: run for run in (score, roberta, agreement, buried, evidence, check, links)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("run", choices=runs)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--model", default="large")
     parser.add_argument("--stories", type=int)
+    parser.add_argument("--unanswerable", type=float)
     arguments = parser.parse_args()
     by_story = defaultdict(list)
     for each in (item for path in arguments.files for item in read_items(path)):
         by_story[each.story].append(each)
     drawn = random.Random(0).sample(list(by_story), len(by_story))[: arguments.stories]
     model = Reader.from_pretrained(arguments.model)
-    model.name = arguments.model
+    model.name, model.unanswerable = arguments.model, arguments.unanswerable
     runs[arguments.run](model, [item for story in drawn for item in by_story[story]], list(by_story))
