@@ -10,6 +10,7 @@ from fsr.formats.unsupported import SEVERAL_ANSWERS
 from fsr.types import Item
 
 _LETTER = re.compile(r"(?:option |choice |answer )?[(\[]?([a-k]|[ivx]{1,4}|\d{1,2})\b([.):\]]*)(.*)")
+_PREFIX = re.compile(r"\b(?:option|choice|answer)[ _]?(?=\w\b)")
 _REASON = re.compile(r"\(|\[| [-\u2013] |\u2014|[.,;:] | because ")
 _LISTED = re.compile(r",? and |[,;&+/|] ?| [&+/|] | ")
 _ALTERNATIVE = re.compile(r" / | \| | OR |[(\[;] ?(?i:(?:also )?(?:accept|allow)\b:?|or\b)")
@@ -31,7 +32,7 @@ def find_keys(answer: str, options: Sequence[str], letters: Sequence[str] = ()) 
 def by_letters(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
     """For "B", "(b)" and "A and C". A list that is itself an option's text names that option instead."""
     labels = _labels(options, letters)
-    parts = [part.strip("()[].") for part in split_list(plain(answer).removeprefix("option ").removeprefix("choice "))]
+    parts = [part.strip("()[].") for part in listed_names(answer)]
     if not set(parts) <= set(labels) or (len(parts) > 1 and by_text(answer, options)):
         return []
     return sorted({labels.index(part) for part in parts})
@@ -61,8 +62,9 @@ def accepted_answers(key: str) -> tuple[str, ...] | None:
     return tuple(filter(None, (part if "(" in part else part.rstrip(")]") for part in parts))) or (key,)
 
 
-def split_list(text: str) -> list[str]:
-    return _LISTED.split(text)
+def listed_names(answer: str) -> list[str]:
+    """The letters or numbers in a key such as "A and C" or "Choice 2"."""
+    return _LISTED.split(_PREFIX.sub("", plain(answer)))
 
 
 def plain(text: str) -> str:

@@ -168,3 +168,65 @@ def test_a_damaged_file_is_named(tmp_path, name):
     (tmp_path / name).write_bytes(b"PK\x03\x04\0\0\0\x81\xff")
     with pytest.raises(InputError, match=name):
         read_sheet(tmp_path / name)
+
+
+def write_pdf(path, *pages):
+    """Each page is a list of lines, as their left edge, baseline, type size and text."""
+    pdf = FPDF(unit="pt")
+    for lines in pages:
+        pdf.add_page()
+        for left, foot, size, text in lines:
+            pdf.set_font("helvetica", size=size)
+            pdf.text(left, foot, text)
+    pdf.output(path)
+    return read_sheet(path)
+
+
+def rows_from(foot, text):
+    return [(70, foot + 14 * place, 11, line) for place, line in enumerate(text.split("\n"))]
+
+
+PRINTED = "1. What did Mo carry?\nA. Crusts\nB. A net\n2. Where did Mo live?\nA. In town\nB. By a pond"
+
+
+def test_a_narrow_column_wraps_below_a_wide_title_and_a_key_may_be_small(tmp_path):
+    story = (
+        "The boy lived at the end of a long lane, and\nMo was his name. He carried crusts to the\nducks every morning."
+    )
+    title, key = (250, 90, 16, "Mo and the Duck"), (70, 500, 8, "Answers: 1. A 2. B")
+    sheet = write_pdf(tmp_path / "a.pdf", [title, *rows_from(115, story), *rows_from(200, PRINTED), key])
+    assert (essentials(sheet), [item.key for item in sheet.items]) == ((story.replace("\n", " "), ASKED), [0, 1])
+
+
+def test_the_pages_before_passage_1_are_front_matter(tmp_path):
+    front = rows_from(200, "The department gives schools these tools. Teachers may use them in class.")
+    sheet = write_pdf(tmp_path / "a.pdf", front, [*rows_from(120, f"Passage 1\n{STORY}"), *rows_from(200, PRINTED)])
+    assert essentials(sheet) == (STORY, ASKED)
+
+
+@pytest.mark.parametrize(("setting", "value"), [("bold", True), ("underline", True), ("highlight_color", 7)])
+def test_the_one_option_that_stands_out_is_the_key(tmp_path, setting, value):
+    document = docx.Document()
+    document.add_paragraph(STORY)
+    for place, (number, question, options) in enumerate(ASKED):
+        document.add_paragraph(f"{number}. {question}")
+        runs = [document.add_paragraph(f"{letter}. ").add_run(text) for letter, text in zip("AB", options, strict=True)]
+        setattr(runs[place].font, setting, value)
+    document.save(tmp_path / "a.docx")
+    sheet = read_sheet(tmp_path / "a.docx")
+    assert ([item.key for item in sheet.items], len(sheet.notes)) == ([0, 1], 1)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "1. What did Mo carry?\n    1. **Crusts**\n    1. A net\n"
+        "1. Where did Mo live?\n    1. In town\n    1. **By a pond**",
+        PRINTED.replace("net", "net\n\n<details><summary>Show answer</summary>A</details>\n")
+        + "\n\n<details>\n<summary>Answer</summary>\n\n**Answer:** B\n</details>",
+    ],
+)
+def test_markdown_as_it_is_shown(tmp_path, written):
+    (tmp_path / "a.md").write_text(f"---\nauthor: Ana Roy\n---\n\n{STORY}\n\n{written}")
+    sheet = read_sheet(tmp_path / "a.md")
+    assert (essentials(sheet), [item.key for item in sheet.items]) == ((STORY, ASKED), [0, 1])

@@ -28,6 +28,7 @@ KEYED = {
     "one line, no heading": "1-b, 2-a",
     "a table": "Item\tStandard\tPoints\tKey\n1\tRL.3.1\t1\tB\n2\tRL.3.2\t1\tA",
     "a table on its side": "Answers\nQuestion\t1\t2\nAnswer\tB\tA",
+    "a table on its side, no heading": "Teacher copy\nQuestion\t1\t2\nAnswer\tB\tA",
     "a range": "KEY\n1-2 BA",
     "letters alone": "Answer key\nB\nA",
     "the questions again": "Answer Key\n1. Who heard the bell? Olu\n2. What did Ines pay with? Cocoa",
@@ -79,11 +80,20 @@ CASES = {
     "brackets for the answer": ("(  )1. Who heard the bell?\nA\uff0eInes  B\uff0eOlu  C\uff0eNobody\nAnswer: B", [HEARD]),
     "a table of facts below": ("1. Who heard the bell?\nA. Ines\nB. Olu\nC. Nobody\n\nItem Information\nAnswer Key\tB\nDepth\t2", [HEARD]),
     "statements that only the key explains": ("Questions\n1. The bell was brass.\n2. Olu swam.\n\nAnswers\n1. True\n2. False", ["The bell was brass. | *True | False", "Olu swam. | True | *False"]),
+    "a line of keys for each section": ("Part A\n" + ASKED + "Part B\n" + OPEN + "Answers\nPart A: 1. B  2. A\nPart B: 1. Olu  2. anchor", [*BOTH, "Who heard the bell? = Olu", "What did Ines drop? = anchor"]),
+    "one key for two parts": ("1. Part A\nWho rang?\nA. Ines\nB. Olu\nPart B\nWho came?\nA. Ines\nB. Olu\n\nAnswers\n1. A; B", ["Who rang? | *Ines | Olu", "Who came? | Ines | *Olu"]),
+    "a test bank": ("1. What did Ines pay with?\na. Cocoa\nb. Coins\nc. Fish\n\nANS:\tA\tPTS:\t1\tDIF:\tEasy", [PAID]),
+    "Respondus": ("Type: MC\nTitle: Bell\n1) Who heard the bell?\n~ Well done.\na. Ines\n*b. Olu\nc. Nobody", [HEARD]),
+    "marks before the stem": ("Question 1\t1 pts\nWho rang?\n\n2. (2 marks) Who came?", ["Who rang?", "Who came?"]),
+    "indented numbers as options": ("1. Who rang?\n    1. Ines\n    2. Olu\n    3. Al\n    4. Mo\n2. Who came?\n    1. Ines\n    2. Olu\n    3. Al\n    4. Mo", ["Who rang? | Ines | Olu | Al | Mo", "Who came? | Ines | Olu | Al | Mo"]),
+    "an exercise that asks": ("Exercise 1. Are the sentences true or false?\na) Olu swam.\tTRUE / FALSE\nb) Ines rang.\tTRUE / FALSE", ["Olu swam. | True | False", "Ines rang. | True | False"]),
+    "blanks for the teacher": ("Words read: ____ Errors: ____\n\n1. Who rang?", ["Who rang?"]),
     "a closing line": (ASKED + "Well done! Now check your answers.\n\n\u00a9 2024 Tam School", [each.replace("*", "") for each in BOTH]),
 }  # fmt: skip
 STORIES = {
     "a speaker who is a teacher": "Teacher: The trip is on Friday.\nInes: May I ring the bell?\nTeacher: Yes.",
     "lettered speakers": "A: Is the ferry late?\nB: Yes, it is foggy.\nA: Who has the bell?\nB: Ines has it.",
+    "a play that opens with a question": "INES: Is the bell here?\nOLU: I thought you had it.\n(They look.)\nINES: Here it is!",
     "a short one": "Ines rang.",
     "a question at its end": "Ines rang the bell.\n\nWould anyone come?",
     "subheadings": f"{OTHER}\n\nWhere Do They Live?\n\nMany live in roofs. Some live in trees.\n\nFood\n\nThey eat moths.",
@@ -226,3 +236,26 @@ def test_a_matching_instruction_ends_with_its_exercise():
 def test_an_agenda_is_no_worksheet():
     [note] = read_worksheet("Governors\nWe meet at six.\n1. Who chairs?\n2. What is the budget?").notes
     assert "may not be a worksheet" in note
+
+
+def test_facts_about_the_lesson_above_the_title_are_left_out():
+    head = ["Lesson 4: Details", "Learning aim: I can find facts.", "Before you read: talk to a partner.", "The Ferry"]
+    sheet = read_worksheet("\n\n".join([*head, STORY, ASKED]))
+    assert (sheet.story, sheet.skipped) == (STORY, head)
+
+
+def test_a_list_of_directions_goes_on_to_its_last_bullet():
+    sheet = read_worksheet(
+        f"Directions\n- Read each question.\n- Only one is right.\n\nThe Ferry\n\n{STORY}\n\n{ASKED}"
+    )
+    assert sheet.story == STORY
+
+
+def test_running_word_counts_are_no_part_of_the_story():
+    text = "Ines rang the bell, and\t5\nOlu heard it. He\t9\ntowed her to the\t13\nbank.\t14"
+    assert not any(map(str.isdigit, read_worksheet(f"{text}\n\n{ASKED}").story))
+
+
+def test_a_sign_off_gives_no_options():
+    items = read_worksheet(f"{STORY}\n\nQuestions\n- Who rang?\n- Who came?\n\nThanks,\nJo").items
+    assert list(map(summary, items)) == ["Who rang?", "Who came?"]

@@ -109,6 +109,9 @@ EXPORTED = {
     "kahoot.csv": ('Quiz template\n"Add questions, at least two answers and a time limit. Have fun!"\n,Question - max 120 characters,Answer 1 - max 75 characters,Answer 2 - max 75 characters,Answer 3 - max 75 characters,Time limit (sec),Correct answer(s) - choose at least one\n1,Who?,Al,,Mo,20,3\n2,Who?,Al,Bo,Mo,20,"1,3"\n3,,,,,20,', [(("Al", "Mo"), 1), (("Al", "Bo", "Mo"), (0, 2))]),
     "quizizz.csv": ("Question Text,Question Type,Option 1,Option 2,Correct Answer\nIts text (required),Its kind (optional),One (required),Two (required),A number\nHow many?,Multiple Choice,2,1,1\nWho?,Multiple Choice,Al,Mo,2\nWho?,Fill-in-the-Blank,Mo,mo,", [(("2", "1"), 0), (("Al", "Mo"), 1), ((), ("Mo", "mo"))]),
     "blooket.csv": ('"Blooket\nImport Template"\nQuestion #,Question Text,Answer 1,Answer 2,"Answer 3\n(Optional)","Time Limit (sec)\n(Max: 300 seconds)","Correct Answer(s)\n(Only include Answer #)"\n1,Who?,Al,Mo,,20,2', [(("Al", "Mo"), 1)]),
+    "notes.csv": ("Remember: questions have a limit of 120 characters.\nQuestion,Choice 1,Choice 2,Correct choice\nWho?,Al,Mo,Choice 2", [(("Al", "Mo"), 1)]),
+    "app.json": ('{"quiz": {"title": "Mo", "questions": [{"text": "Who?", "answers": [{"text": "Al", "isCorrect": false}, {"text": "Mo", "isCorrect": true}]}]}}', [(("Al", "Mo"), 1)]),
+    "rows.json": ('{"features": [{"name": "question"}], "rows": [{"row_idx": 0, "row": {"question": "Who?", "choices": ["Al", "Mo"], "correctIndex": 1}}]}', [(("Al", "Mo"), 1)]),
     "texts.csv": ("Question,A,B,C,Answer\nWhich?,the,an,a,a\nWhich?,x,y,z,z\nHow many?,3,1,2,1", [(("the", "an", "a"), 2), (("x", "y", "z"), 2), (("3", "1", "2"), 1)]),
     "letters.csv": ("Question,A,B,C,Answer (A-C)\nWhich?,the,an,a,A\nWhich?,C,A,B,A", [(("the", "an", "a"), 0), (("C", "A", "B"), 0)]),
     "race.csv": ("""question,options,answer\nWho?,"['Al' ""Mo's cat""\n 'Bo']",B""", [(("Al", "Mo's cat", "Bo"), 1)]),
@@ -185,3 +188,29 @@ def test_exported_text_stays_text():
     assert not [cell for row in rows for cell in row if cell.startswith((*"=+-@",))]
     assert json.loads(EXPORTS[".json"](answers))[0]["answer"] == typed
     assert EXPORTS[".html"](answers).count("=1+1 &lt;b&gt;hi&lt;/b&gt; &amp; {{x}}") == 3
+
+
+def read_workbook(path, **sheets):
+    workbook = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = workbook.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(path)
+    return read_sheet(path)
+
+
+def test_questions_name_their_story_on_another_sheet(tmp_path):
+    stories = [["Passage ID", "Title", "Text"], ["P1", "Mo", "Mo sat."], ["P2", "Al", "Al ran."]]
+    asked = [["Passage ID", "Question"], ["P2", "Who ran?"], ["P1", "Who sat?"]]
+    sheet = read_workbook(tmp_path / "a.xlsx", Passages=stories, Questions=asked)
+    assert ([item.story for item in sheet.items], sheet.notes) == (["Al ran.", "Mo sat."], [])
+
+
+def test_one_or_two_columns_with_no_header_are_a_worksheet(tmp_path):
+    (tmp_path / "cards.tsv").write_text("Who sat?\tMo\nWho ran, then?\tAl")
+    assert [item.answers for item in read_items(tmp_path / "cards.tsv")] == [("Mo",), ("Al",)]
+    rows = [["Mo sat. Al ran."], [1, "Who sat?"], [None, "A. Mo"], [None, "B. Al"], [2, "Who ran?"]]
+    sheet = read_workbook(tmp_path / "a.xlsx", Quiz=rows)
+    assert (essentials(sheet.items)[0], len(sheet.items)) == (("Mo sat. Al ran.", "Who sat?", ("Mo", "Al"), None), 2)
+    assert "read as a worksheet" in sheet.notes[0]

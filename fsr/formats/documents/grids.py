@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fsr.formats.documents.lines import GAP, Line, join_lines
+from fsr.formats.documents.lines import GAP, LONGEST_LABEL, Line, join_lines
 
 Cell = list[Line]
-# A cell this short holds only the number or letter of the cell beside it.
-LONGEST_LABEL = 4
 _MARKS = re.compile(r"marks?|points?|pts|score")
 _OPTION = re.compile(r"(?:option |choice )?([a-h])")
 _KEY = re.compile(r"(?:correct )?answer|key|correct")
@@ -54,7 +52,7 @@ def _read_row(row: Sequence[Cell]) -> list[Line]:
     cells = [cell for cell in row if cell]
     if len(cells) > 1 and all(len(cell) == 1 for cell in cells):
         text = "\t".join(cell[0].text for cell in cells)
-        return [Line(text, GAP, is_prominent=all(cell[0].is_prominent for cell in cells))]
+        return [replace(cells[-1][0], text=text, before=GAP, is_prominent=all(cell[0].is_prominent for cell in cells))]
     lines: list[Line] = []
     label = ""
     for place, (first, *others) in enumerate(cells, start=1):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 GAP = "\n\n"
 # Type this much larger than the body's stands out.
 LARGER = 1.12
+# Text this short, at the start of a line or in a cell of its own, is only a number or letter.
+LONGEST_LABEL = 4
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Line:
     page: int = 0
     is_wrapped: bool = False  # the line above had no room for its first word
     is_prominent: bool = False  # a heading, or set larger or bolder than the body
+    is_stressed: bool = False  # bold, coloured, underlined or highlighted, but perhaps for its label
     is_furniture: bool = False  # a header, footer, watermark or footnote
 
     @property

@@ -25,7 +25,8 @@ def flow_lines(rows: Sequence[Row]) -> list[Line]:
     words = set(_WORD.findall(" ".join(texts).casefold()))
     lines: list[Line] = []
     for place, (row, text) in enumerate(zip(rows, texts, strict=True)):
-        line = Line(text, GAP, row.left, row.page, is_prominent=row.type.stands_out_from(body))
+        is_stressed = all(word.type.is_bold for word in row.words[1:] or row.words)
+        line = Line(text, GAP, row.left, row.page, is_prominent=row.type.stands_out_from(body), is_stressed=is_stressed)
         if lines:
             above, step = rows[place - 1], _step(rows[place - 1], row)
             is_close = step is not None and step < WIDER * leading

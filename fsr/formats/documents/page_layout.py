@@ -19,6 +19,7 @@ MARGIN = 0.12  # the share of a page's height, at each end, where headers and fo
 MOST_ROWS = 500  # a page with more is a chart or a map, and is read as it was drawn
 _LABEL = re.compile(r"\(?(?:\d{1,3}|[A-Ka-k])[.)]?|[^\w\s]")
 _CONTENT = re.compile(r"\(?(?:\d{1,3}|[A-Ka-k])[.)]\s|[A-K]\s|(?i:question|q|passage|text|part) ?\d|(?i:answer)|_+$")
+_SMALL_CONTENT = re.compile(rf"{_LABEL.pattern}|(?i:answers?(?: key)?|key):.*")
 _PAGE_NUMBER = re.compile(r"\W{0,3}(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?\W{0,3}", re.IGNORECASE)
 
 
@@ -115,7 +116,7 @@ def split_off_furniture(pages: Sequence[Page]) -> list[str]:
     small = {size for size in sizes if size <= SMALL_PRINT * body and 10 * sizes[size] < sizes.total()}
     furniture = [page.slanted for page in pages if page.slanted]
     for page in pages:
-        found = {row for row in page.rows if row.type.size in small and not _LABEL.fullmatch(row.text)}
+        found = {row for row in page.rows if row.type.size in small and not _SMALL_CONTENT.fullmatch(row.text)}
         for row, is_far_below in margins[page.number].items():
             repeats = len(seen[_without_numbers(row)]) >= max(2, len(pages) / 3)
             if _PAGE_NUMBER.fullmatch(row.text) or ((repeats or is_far_below) and not _CONTENT.match(row.text)):
@@ -136,8 +137,10 @@ def in_reading_order(rows: Sequence[Row]) -> list[Row]:
     placed: list[tuple[float, float, list[Row]]] = []
     for frame in frames:
         left, right = min(row.left for row in frame), max(row.right for row in frame)
+        body = Type.commonest((row.type, word.text) for row in frame for word in row.words)
+        edge = max(row.right for row in frame if not row.type.stands_out_from(body))  # a title may be wider
         for row in frame:
-            row.edge = right
+            row.edge = right if row.type.stands_out_from(body) else edge
         below = (
             place
             for place, (start, end, other) in enumerate(placed[:MOST_ROWS])

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
+from typing import NamedTuple
 
 import docx
 from docx.oxml import parse_xml
 
 from fsr.formats.archives import check_archive
 from fsr.formats.documents.grids import read_grid
-from fsr.formats.documents.lines import GAP, Document, Line, Type
+from fsr.formats.documents.lines import GAP, LONGEST_LABEL, Document, Line, Type
 from fsr.formats.documents.word_styles import Element, Lists, Styles, W, value_of
 from fsr.formats.text import split_lines
 
@@ -17,6 +19,7 @@ _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "Fallback", "rt"}  # a fall
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _BOX, _TICKED_BOX, _TICK = "\u2610", "\u2612", "\u2713"
 _WINGDINGS = {0xFC: _TICK, 0xFD: _TICKED_BOX, 0xFE: _TICKED_BOX, 0x78: _TICKED_BOX, 0xE0: "\u2192", 0x20: " "}
+_BLACK = ("", "auto", "000000")
 _MARGINS = ("/header", "/footer", "/footnotes", "/endnotes")
 
 
@@ -33,10 +36,18 @@ def read_word(path: Path) -> Document:
     return Document([*(replace(line, is_furniture=True) for line in margins), *lines])
 
 
+class _Run(NamedTuple):
+    text: str
+    type: Type
+    is_stressed: bool
+
+
 class _Reader:
     def __init__(self, styles: Styles, lists: Lists, body: Element) -> None:
         self._styles, self._lists = styles, lists
-        self._body_type = Type.commonest(run for each in body.iter(f"{W}p") for run in self._runs(each))
+        self._body_type = Type.commonest(
+            (run.type, run.text) for each in body.iter(f"{W}p") for run in self._runs(each)
+        )
 
     def read(self, parent: Element) -> Iterator[Line]:
         for element in _find(parent, "p", "tbl"):
@@ -48,23 +59,27 @@ class _Reader:
 
     def _paragraph(self, paragraph: Element) -> Iterator[Line]:
         runs = list(self._runs(paragraph))
-        text = "".join(text for _, text in runs).strip()
+        text = "".join(run.text for run in runs).strip()
         is_removed = not text and any(
             paragraph.find(f"{W}pPr/{W}rPr/{W}{mark}") is not None for mark in ("del", "moveFrom", "vanish")
         )
         label = "" if is_removed else self._lists.next_label(paragraph)
         is_prominent = self._styles.is_heading(paragraph) or all(
-            kind.stands_out_from(self._body_type) for kind, text in runs if text.strip()
+            run.type.stands_out_from(self._body_type) for run in runs if run.text.strip()
         )
+        unstressed = "".join(
+            run.text for run in dropwhile(lambda run: run.is_stressed or run.text.isspace(), runs[::-1])
+        )
+        is_stressed = len(unstressed.strip()) <= min(LONGEST_LABEL, len(text) - 1)
         before = GAP
         for written in split_lines(f"{label}\t{text}"):
             if written.strip():
-                yield Line(written.strip(), before, is_prominent=is_prominent)
+                yield Line(written.strip(), before, is_prominent=is_prominent, is_stressed=is_stressed)
             before = "\n" if written.strip() else GAP
         for box in _find(paragraph, "txbxContent"):
             yield from self.read(box)
 
-    def _runs(self, paragraph: Element) -> Iterator[tuple[Type, str]]:
+    def _runs(self, paragraph: Element) -> Iterator[_Run]:
         is_first = True
         for run in _find(paragraph, "r"):
             setting = self._styles.of_run(run, paragraph)
@@ -79,7 +94,8 @@ class _Reader:
                 text += "\t"  # a paragraph's number
             is_first = is_first and not text.strip()
             size = setting.get("sz", "")
-            yield Type(int(size) / 2 if size.isdecimal() else 10, bool(setting.get("b"))), text
+            is_stressed = any(map(setting.get, ("b", "u", "highlight"))) or setting.get("color", "") not in _BLACK
+            yield _Run(text, Type(int(size) / 2 if size.isdecimal() else 10, bool(setting.get("b"))), is_stressed)
 
 
 def _find(parent: Element, *names: str) -> Iterator[Element]:

@@ -10,7 +10,8 @@ _FIELDS = {
     "options": "options choices choice answerchoices answeroptions alternatives",
     "answer": (
         "answer answers key answerkey correct correctanswer correctanswers correctoption correctchoice rightanswer "
-        "solution label gold correctanswernum correctletter correctresponse answerindex ans"
+        "solution label gold correctanswernum correctletter correctresponse answerindex ans correctindex "
+        "correctanswerindex correctoptionindex goldlabel"
     ),
     "id": "id qid questionid no nr number questionnumber questionno question# q# #",
     "type": "questiontype",

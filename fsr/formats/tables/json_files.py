@@ -12,6 +12,8 @@ from fsr.formats.tables.columns import column_of
 from fsr.formats.tables.rows import Row, read_rows
 from fsr.formats.text import numbered_lines
 
+_CONTENT = ("data", "rows", "row", "items", "quiz")  # among several fields, the usual names for it
+
 
 def read_json(text: str, story: str = "", max_rows: int | None = None) -> Sheet:
     """One value or one on each line, whatever the file's ending says."""
@@ -24,9 +26,7 @@ def read_json(text: str, story: str = "", max_rows: int | None = None) -> Sheet:
         return _read_entries(lines, story, max_rows)
     if is_squad(content):
         return Sheet.of(read_squad(content))
-    if isinstance(content, dict) and not {"question", "story"} & set(map(_field, content)):
-        lists = [value for value in content.values() if isinstance(value, list)]
-        content = lists[0] if len(lists) == 1 else content  # {"data": [...]}
+    content = _unwrap(content)
     entries = enumerate(content if isinstance(content, list) else [content], start=1)
     return _read_entries(((f"entry {number}", value) for number, value in entries), story, max_rows)
 
@@ -49,7 +49,28 @@ def _field(name: str) -> str | None:
     return column.field if (column := column_of(name)) else None
 
 
+def _unwrap(value: Any) -> Any:
+    """The content of an object that has no question or story of its own, such as {"quiz": {...}} or {"data": [...]}."""
+    while isinstance(value, dict) and not {"question", "questions", "story"} & set(map(_field, value)):
+        inner = {name: each for name, each in value.items() if isinstance(each, dict | list) and not _field(name)}
+        lists = [name for name, each in inner.items() if isinstance(each, list)]
+        names = [name for name in inner if name in _CONTENT] or lists or list(inner)
+        if len(names) != 1:
+            break
+        value = inner[names[0]]
+    return value
+
+
+def _own_fields(question: Any) -> dict[str, Any]:
+    """In a list of questions, "text" is the question, unless another field is."""
+    if not isinstance(question, dict):
+        return {"question": question}
+    is_named = "question" in map(_field, question)
+    return {"question" if name == "text" and not is_named else name: each for name, each in question.items()}
+
+
 def _rows(place: str, value: Any) -> Iterator[Row]:
+    value = _unwrap(value)
     if isinstance(value, list) and list(map(type, value)) == [list, list, str]:  # as DREAM is published
         value = dict(zip(("story", "questions", "id"), value, strict=True))
     if not isinstance(value, dict):
@@ -68,9 +89,8 @@ def _rows(place: str, value: Any) -> Iterator[Row]:
         if isinstance(each, list) and len(each) == len(questions) and _field(name) != "story"
     }
     for index, question in enumerate(questions):
-        own = question if isinstance(question, dict) else {"question": question}
         named = {name: f"{each}.{index}" for name, each in shared.items() if name.lower() == "id"}
         yield Row(
             f"{place}, question {index + 1}",
-            shared | named | {name: each[index] for name, each in beside.items()} | own,
+            shared | named | {name: each[index] for name, each in beside.items()} | _own_fields(question),
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 from fsr.english import TRUE_OR_FALSE, YES_OR_NO, implied_options
 from fsr.errors import InputError
-from fsr.formats.keys import by_letters, by_text, find_keys, plain, split_list, with_keys
+from fsr.formats.keys import by_letters, by_text, find_keys, listed_names, plain, with_keys
 from fsr.formats.tables.cells import read_list
 from fsr.formats.worksheet.wording import is_open_question, opens_question
 from fsr.types import Item
@@ -98,7 +98,7 @@ def _readings(row: Unkeyed) -> dict[Form, list[int]]:
         Form.LETTER: by_letters(", ".join(map(str, listed)), options, row.item.letters),
         Form.TEXT: sorted({keys[0] for keys in texts}) if all(texts) else [],
     }
-    names = [name for each in listed for name in split_list(plain(str(each)).removeprefix("option "))]
+    names = [name for each in listed for name in listed_names(str(each))]
     if all(map(_POSITION.fullmatch, names)):
         numbers = {int(float(name)) for name in names}
         count = len(options)

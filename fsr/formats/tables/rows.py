@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
@@ -53,7 +54,19 @@ class Fields:
         fields.known = {name: value for _, name, value in sorted(ranked, key=lambda each: -each[0])}
         if isinstance(turns := fields.known.get("story"), list) and all(isinstance(each, str) for each in turns):
             fields.known["story"] = "\n".join(turns)
+        fields._take_option_objects()
         return fields
+
+    def _take_option_objects(self) -> None:
+        """Quiz apps list options as {"text": "Mo", "correct": true}, and may call them answers."""
+        listed = self.known.get(name := "options" if "options" in self.known else "answer")
+        if not isinstance(listed, list) or not all(isinstance(each, Mapping) and "text" in each for each in listed):
+            return
+        marks = [[value for key, value in each.items() if "correct" in key.lower()] for each in listed]
+        if name == "options" or any(marks):
+            self.known["options"] = [each["text"] for each in listed]
+        if any(marks):
+            self.known["answer"] = [letter for letter, own in zip(ascii_uppercase, marks, strict=False) if any(own)]
 
     @property
     def has_question(self) -> bool:

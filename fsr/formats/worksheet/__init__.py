@@ -13,6 +13,7 @@ from fsr.formats.sheet import Sheet
 from fsr.formats.tagged import is_tagged, read_tagged
 from fsr.formats.worksheet.assembly import assemble
 from fsr.formats.worksheet.blocks import read_blocks
+from fsr.formats.worksheet.key_list import turn_key_tables
 from fsr.formats.worksheet.kinds import Kind
 from fsr.formats.worksheet.parts import group_parts
 from fsr.formats.worksheet.quiz_tools import translate
@@ -29,7 +30,8 @@ def read_worksheet(
     document = read_plain(document) if isinstance(document, str) else document
     if is_tagged(document.text):
         return read_tagged(document.text, story or fallback_story)
-    blocks, left_out = read_blocks(translate(document.lines), limits.MAX_WORKSHEET_LINES if is_limited else None)
+    lines = list(turn_key_tables(translate(document.lines)))
+    blocks, left_out = read_blocks(lines, limits.MAX_WORKSHEET_LINES if is_limited else None)
     roles = find_roles(blocks, has_story=bool(story))
     if story and len(blocks) == 1 and blocks[0].kind is not Kind.KEY:
         roles = [Role.STEM]  # however it is worded

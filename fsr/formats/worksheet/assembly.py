@@ -79,8 +79,7 @@ class _Assembly:
         blocks, leads_question = part.blocks, part.following is not None and part.following.role is Role.STEM
         while leads_question and len(blocks) > 1 and _heads_questions(blocks[-2], blocks[-1]):
             self._skipped.append(blocks.pop().text)
-        names = (_PASSAGE.search(block.text) for block in part.headings if not is_instruction(block.text))
-        prose, use = read_story(blocks, next((found[1] for found in names if found), "")), Use.STORY
+        prose, use = read_story(blocks, _passage_name(part)), Use.STORY
         if self._story.text and (self._is_given or self._is_asked_about or part.is_below(Kind.EXERCISE)):
             is_announced = part.is_below(Kind.OPENER) or any(block.is_title for block in part.above)
             use = use_of(prose, self._story, part.asked, is_announced=is_announced)
@@ -127,11 +126,13 @@ class _Assembly:
             return None
         if block.number and (block.is_listed or not block.body[:1].islower()):
             self._last_number = block.number.name
-            return block.number.name or None
-        if block.letter:
+            number, openings = block.number.name or None, [each.body for each in part.blocks[:2] if each.body][:1]
+        elif block.letter:
             return self._last_number + block.letter.name
-        letters = (found[1].lower() for each in [block, *part.above[-1:]] if (found := PART.match(each.text)))
-        return next((self._last_number + letter for letter in letters if self._last_number), None)
+        else:
+            number, openings = None, [each.text for each in [block, *part.above[-1:]]]
+        letters = (found[1].lower() for text in openings if (found := PART.match(text)))
+        return next((self._last_number + letter for letter in letters if self._last_number), number)
 
 
 def _only_leads_parts(part: Part) -> bool:
@@ -147,10 +148,18 @@ def _heads_questions(above: Block, block: Block) -> bool:
     return block.is_title and is_heading and ends_sentence(above.text) and not block.text.endswith(("!", "?"))
 
 
+def _passage_name(part: Part) -> str:
+    """The number or letter in a heading such as "Passage 2"."""
+    names = (_PASSAGE.search(block.text) for block in part.headings if not is_instruction(block.text))
+    return next((found[1] for found in names if found), "")
+
+
 def _is_cover(part: Part) -> bool:
-    """Whether prose is a booklet's front matter: it speaks of the test, and a story is announced below it."""
+    """Whether prose is a booklet's front matter: it stands above passage 1, or speaks of the test above a story."""
     following = part.following
     if following is None or following.role is not Role.STORY or not following.is_below(Kind.OPENER):
         return False
     is_earlier = part.blocks[-1].lines[-1].page < following.blocks[0].lines[0].page
+    if is_earlier and _passage_name(following) in ("1", "A"):
+        return True
     return sum(speaks_of_test(block.text) for block in part.blocks) * (4 if is_earlier else 2) >= len(part.blocks)

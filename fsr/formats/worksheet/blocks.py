@@ -76,6 +76,7 @@ def read_blocks(lines: Sequence[Line], limit: int | None = None) -> tuple[list[B
         blocks.append(block)
         is_parted = False
     _find_titles(blocks)
+    _find_preamble(blocks)
     return blocks, left_out
 
 
@@ -93,12 +94,19 @@ def _relate(block: Block, above: Block) -> None:
     block.is_indented = not block.gap and line.indent > above.lines[0].indent + 1
     if block.runs_on and not block.gap and block.kind in (Kind.OPENER, Kind.EXERCISE) and block.text[0].islower():
         block.kind = above.kind  # the middle of a sentence starts no instruction
+    if _is_named_line(block) and _is_named_line(above) and not (block.asks and above.asks):
+        block.asks = above.asks = 0  # one speaker asks, and another replies
     rest, pair = wording.split_pair(block.text)
     if pair and not rest:  # "True / False" gives the statement above it its options, or heads an exercise
         if above.number and (above.asks <= wording.UNFINISHED or " or " not in block.text.lower()):
             block.kind = Kind.TEXT
         elif above.kind is Kind.EXERCISE:
             block.kind = Kind.EXERCISE
+
+
+def _is_named_line(block: Block) -> bool:
+    is_plain = block.kind is Kind.TEXT and block.label is None and not wording.split_pair(block.text)[1]
+    return is_plain and wording.opens_with_name(block.text)
 
 
 def _group(lines: Sequence[Line], limit: int | None) -> list[tuple[list[Line], bool]]:
@@ -164,6 +172,21 @@ def _find_titles(blocks: Sequence[Block]) -> None:
         if block.is_title and block.label is None and below and below.is_prose:
             block.asks = 0  # "Who Took the Map?"
         below = block
+
+
+def _find_preamble(blocks: Sequence[Block]) -> None:
+    """Lines such as "Aim: ..." above the story's title are headings too. Unlike speakers, each has its own name."""
+    named: dict[str, Block] = {}
+    for block in blocks:
+        if block.is_title or block.kind is Kind.OPENER:
+            for each in named.values():
+                each.is_title, each.asks = True, 0
+            named = {}
+        elif block.kind in (Kind.TEXT, Kind.REMARK):
+            name = block.text.partition(":")[0]
+            if block.label or name in named or not wording.opens_with_name(block.text):
+                return
+            named[name] = block
 
 
 def _is_headed(block: Block, below: Block) -> bool:

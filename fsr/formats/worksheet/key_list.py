@@ -3,8 +3,11 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from fsr.formats.documents.lines import Line
+from fsr.formats.keys import listed_names
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.kinds import Kind
 from fsr.formats.worksheet.labels import value_of
@@ -21,7 +24,30 @@ _NUMBER = re.compile(
 _RANGE = re.compile(r"\b(\d{1,3}) ?[-\u2013~] ?(\d{1,3})[.:]?\s([A-KT](?: ?[A-KT]){1,19})\b")
 _KEY_COLUMN = re.compile(r"(?:correct )?(?:answers?|key|response|option)(?: key)?|correct", re.IGNORECASE)
 _SHORT_ANSWER = re.compile(r"\(?[a-kt]\)?\.?|true|false", re.IGNORECASE)
+_PART = re.compile(r"\bPart [A-D]\b[:.]? ?")
 _LEADS_NUMBER = re.compile(r"(?:paragraph|para\.?|line|page|stanza|p\.) $", re.IGNORECASE)
+
+
+def turn_key_tables(lines: Sequence[Line]) -> Iterator[Line]:
+    """A table with its numbers along the top and their keys below becomes a row for each question."""
+    place = 0
+    while place < len(lines):
+        rows = _turned(*(line.text.strip().split("\t") for line in lines[place : place + 2]))
+        yield from [replace(lines[place], text=row) for row in rows] or [lines[place]]
+        place += 2 if rows else 1
+
+
+def _turned(top: Sequence[str], below: Sequence[str] = ()) -> list[str]:
+    numbers = [cell.strip("Q.") for cell in top[not value_of(top[0][:4]) :]]
+    if not 1 < len(numbers) <= len(below) or not all(name.isdecimal() and len(name) < 4 for name in numbers):
+        return []
+    names, answers = below[: -len(numbers)], below[-len(numbers) :]
+    is_named = any(_KEY_COLUMN.fullmatch(name.rstrip(":")) for name in names)
+    are_words = not names and len(numbers) > 2 and not any(map(str.isdecimal, answers))
+    is_run = all(int(earlier) + 1 == int(later) for earlier, later in pairwise(numbers))
+    if not (is_run and (is_named or are_words or all(map(_SHORT_ANSWER.fullmatch, answers)))):
+        return []
+    return ["Answers"] * is_named + [f"{number}.\t{answer}" for number, answer in zip(numbers, answers, strict=True)]
 
 
 def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], skipped: list[str]) -> list[Item]:
@@ -40,6 +66,7 @@ def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], ski
     skipped += others
     if len(set(numbers)) < len(numbers) and [number for number, _ in entries] == _count(len(items)):
         numbers = _count(len(items))  # the key counts on, where the questions start again
+    numbers, entries = _join_parts(numbers, entries)
     waiting: defaultdict[str, deque[int]] = defaultdict(deque)
     for place, number in enumerate(numbers):
         waiting[number].append(place)
@@ -57,12 +84,22 @@ def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], ski
     return items
 
 
+def _join_parts(numbers: list[str], entries: list[Entry]) -> tuple[list[str], list[Entry]]:
+    """Questions 7a and 7b may have their keys under one number: "7. A; C", or "7. Part A: A, Part B: C"."""
+    whole = {number for number, _ in entries} - set(numbers)
+    parted: list[Entry] = []
+    for number, answer in entries:
+        answers = listed_names(_PART.sub("", answer)) if number in whole else [answer]
+        parted += [(number, each) for each in (answers if all(map(_SHORT_ANSWER.fullmatch, answers)) else [answer])]
+    return [number[:-1] if number[-1].isalpha() and number[:-1] in whole else number for number in numbers], parted
+
+
 def _count(length: int) -> list[str]:
     return [str(number) for number in range(1, length + 1)]
 
 
 def _rows(blocks: Sequence[Block], skipped: list[str]) -> list[str]:
-    """The list's lines without its headings. A table with its numbers along the top is turned on its side."""
+    """The list's lines without its headings."""
     rows: list[str] = []
     for block in blocks:
         rest = block.text.partition(":")[2].strip()
@@ -71,17 +108,10 @@ def _rows(blocks: Sequence[Block], skipped: list[str]) -> list[str]:
             rows += [rest] if has_entries else []
         elif block.kind in (Kind.HEADING, Kind.OPENER, Kind.EXERCISE) and not block.number:
             skipped.append(block.text)
-        elif rows and (block.is_beside or (block.runs_on and not block.number and _NUMBER.match(rows[-1]))):
+        elif rows and not block.number and (block.is_beside or (block.runs_on and _NUMBER.match(rows[-1]))):
             rows[-1] += ("\t" if block.is_beside else " ") + block.text
         else:
             rows.append(block.text)
-    for place in range(len(rows) - 1):
-        top, below = rows[place].split("\t"), rows[place + 1].split("\t")
-        numbers = [cell.strip("Q.") for cell in top[not value_of(top[0]) :]]
-        is_run = all(map(str.isdecimal, numbers)) and all(int(a) + 1 == int(b) for a, b in pairwise(numbers))
-        if len(numbers) > 1 + (len(top) == 2) and is_run and len(below) >= len(numbers):
-            pairs = zip(numbers, below[-len(numbers) :], strict=True)
-            rows[place : place + 2] = "\n".join(f"{number}.\t{answer}" for number, answer in pairs), ""
     return [row for each in rows for row in _RANGE.sub(_spell_out, each).split("\n") if row.strip()]
 
 

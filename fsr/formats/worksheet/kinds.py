@@ -29,7 +29,7 @@ def _whole(*forms: str) -> re.Pattern[str]:
 
 _DASH = r"[:.\-\u2013\u2014]"
 _NAME = r"(?:\d{1,3}|[a-j]|[ivx]{1,4}|one|two|three)\b"
-_SECTION = rf"(?:part|section|exercise|task|activity|unit|session) {_NAME} ?{_DASH}?"
+_SECTION = rf"(?:part|section|exercise|task|activity|unit|lesson|session) {_NAME} ?{_DASH}?"
 _TEXTS = r"stor(?:y|ies)|passages?|texts?|selections?|articles?|poems?|extracts?|excerpts?|dialogue|conversation"
 _FIELD = r"(?:(?:student|pupil|first|last|full|your|total)(?:'s)? )?(?:name|date|class|period|grade|score|teacher)"
 _EXERCISES = (
@@ -47,6 +47,7 @@ _LINES = {
     Kind.FURNITURE: _whole(
         rf"(?=.*[:_\t])(?:{_FIELD}(?![a-z])[\s_.:/]*+)++|{_FIELD}:? ?(?:__|\.\.\.).*",
         r"(?:(?:marks|points|score|total(?: marks)?):? ?)?[_\s]*+(?:/|out of) ?\d+(?: marks| points)?",
+        r"(?:[a-z][a-z' ]{0,24}:\s?_{2,}+\s?){2,}",
         r"(?:marks|points|total(?: marks)?): ?[\d_][\d_ /]*",
         r"\W*+(?:page|p\.) \d+(?: ?(?:of|/) ?\d+)?\W*|- \d+ -",
         r"(?:\u00a9|copyright\b.{0,5}(?:\u00a9|\d{4})).*",
@@ -86,7 +87,8 @@ _DIRECTIONS = _any_of(rf"(?:general )?(?:directions?|instructions?|your task)(?:
 _COMMAND = _any_of(
     r"(?:(?:now|then|first|next|please|carefully|closely|directions),? |(?:for|after|before|when|as) [^,.]{1,40}, )?"
     r"(?:(?:re-?)?read|answer|circle|choose|tick|check|select|underline|mark|write|fill|complete|use|using|shade"
-    r"|look at|think about|decide|match|refer|study|pick|put|(?:say|state) (?:if|whether)|are (?:these|the following)"
+    r"|look at|think about|decide|match|refer|study|pick|put|(?:say|state) (?:if|whether)"
+    r"|are (?:these|the (?:following|sentences|statements))"
     r"|(?:explain|support|justify) your|add|enter|questions \d)\b"
 )
 _ABOUT_TEST = _any_of(

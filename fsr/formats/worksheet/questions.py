@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from fsr.english import TRUE_OR_FALSE, implied_options
 from fsr.errors import InputError
@@ -14,9 +15,11 @@ from fsr.formats.worksheet.labels import BULLET, follows
 from fsr.formats.worksheet.roles import Role
 from fsr.types import Item, Question
 
+STRESSED_KEY = "Where one option is in bold or colour, underlined or highlighted, it is read as the key."
 _TICK = r"[*\u2713\u2714\u2705\u2611\u2612]"
 _TICKED = re.compile(rf"^{_TICK} ?| ?(?:{_TICK}|[(\[]correct(?: answer)?[)\]])$", re.IGNORECASE)
 PART = re.compile(r"^Part ([A-D])\b[:.]? ?")  # of a question that has several
+_OPENING_MARKS = re.compile(rf"^[(\[]?{wording.MARKS}[)\]]? (?![a-z])")
 _KEY_WORDS = re.compile(r"[^:=\t]{0,30}?(?: is\b:?|[:=\t]| [-\u2013] |\. )")
 
 
@@ -26,6 +29,7 @@ class Choice:
     parts: list[str]
     is_ticked: bool
     label: str  # as it stands before the text
+    is_stressed: bool
 
     @property
     def text(self) -> str:
@@ -52,7 +56,7 @@ class Draft:
     has_list: bool = False  # in its stem
 
     def add(self, role: Role, block: Block) -> None:
-        label = block.label
+        label, is_stressed = block.label, block.lines[0].is_stressed
         text = block.body if label and label.style == BULLET and not block.runs_on else block.text
         if role in (Role.MORE_STEM, Role.FIRST_OPTION) and self.options:
             self.stem += [_squeeze(each.label * bool(each.letter), *each.parts) for each in self.options]
@@ -67,9 +71,11 @@ class Draft:
         elif role is Role.KEY:
             self.key = [*self.key, text] if block.kind is Kind.TEXT else [_key_text(text)]
         elif role is Role.BARE_OPTION or label is None:
-            self.options.append(Choice("", [block.text], False, ""))
+            self.options.append(Choice("", [block.text], False, "", is_stressed))
         else:
-            self.options.append(Choice(label.name, [block.body], label.is_ticked, block.text[: label.width]))
+            self.options.append(
+                Choice(label.name, [block.body], label.is_ticked, block.text[: label.width], is_stressed)
+            )
 
 
 def read_question(draft: Draft, notes: list[str]) -> list[Item]:
@@ -91,6 +97,10 @@ def read_question(draft: Draft, notes: list[str]) -> list[Item]:
     if not all(map(follows, letters, letters[1:])) or letters[:1] in (("B",), ("b",), ("2",)):
         notes.append(f"{name_of(item)} may have lost an option: it has {', '.join(letters)}.")
     ticked = [place for place, each in enumerate(options) if each.is_right]
+    stressed = [place for place, each in enumerate(options) if each.is_stressed]
+    if len(stressed) == 1 < len(options) and not (ticked or key):
+        ticked = stressed
+        notes += [STRESSED_KEY] * (STRESSED_KEY not in notes)
     if 0 < len(ticked) < len(options):
         item = with_keys(item, ticked)
     return [with_key(item, key, notes) if key else item]
@@ -140,11 +150,13 @@ def _split_implied(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
 
 def _key_text(text: str) -> str:
     text = text[1:].rstrip(")]") if text.startswith(("(", "[")) else text
-    return text[found.end() :] if (found := _KEY_WORDS.match(text)) else text
+    key, *cells = (text[found.end() :] if (found := _KEY_WORDS.match(text)) else text).strip().split("\t")
+    return " ".join([key, *takewhile(lambda cell: ":" not in cell, cells)])  # a test bank adds "PTS: 1" and more
 
 
 def _tidy(parts: list[str]) -> str:
-    return wording.BLANK.sub("_____", PART.sub("", _squeeze(*map(wording.without_marks, parts))))
+    stem = _OPENING_MARKS.sub("", _squeeze(*map(wording.without_marks, parts)))
+    return wording.BLANK.sub("_____", PART.sub("", stem))
 
 
 def _squeeze(*parts: str) -> str:

@@ -1,4 +1,4 @@
-"""The text formats of Moodle (GIFT) and of text2qti. Their marks say what each line is, and become a worksheet's."""
+"""The text formats of Moodle (GIFT), text2qti and Respondus. Their marks become a worksheet's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ _GIFT_ANSWER = re.compile(r"([=~])(?:%(-?[\d.]{1,9})%)?((?:\\.|[^\\=~#])*+)(?:#(
 _GIFT_PREFIX = re.compile(r"\s*+(?:::.{0,300}?::)?\s*+(?:\[(?:html|moodle|plain|markdown)\])?")
 _QTI_SETTING = re.compile(
     r"(?:quiz (?:title|description)|(?:text )?title|points|shuffle answers|show correct answers|one question at a time"
-    r"|can't go back|pick|points per question): .*|(?:END_)?GROUP",
+    r"|can't go back|pick|points per question): .*|type: [a-z]{1,3}|(?:END_)?GROUP",
     re.IGNORECASE,
 )
 _QTI_QUESTION = re.compile(r"\d{1,3}\.  \S")
@@ -25,7 +25,7 @@ def translate(lines: Sequence[Line]) -> Sequence[Line]:
     texts = [line.text for line in lines]
     if any(found[1] for found in _GIFT_ANSWERS.finditer("\n".join(texts))):
         return list(_from_gift(lines))
-    has_settings = any(text.lower().startswith(("quiz title: ", "points: ")) for text in texts)
+    has_settings = any(text.lower().startswith(("quiz title: ", "points: ", "type: mc")) for text in texts)
     has_marks = any(
         _QTI_QUESTION.match(a) and b.startswith(("*   ", "+   ", "... ", "=   ")) for a, b in pairwise(texts)
     )
@@ -81,6 +81,6 @@ def _from_text2qti(lines: Sequence[Line]) -> Iterator[Line]:
             yield Line(f"Answer: {' / '.join(line.text[1:].strip() for line in group)}")
             continue
         for line in group:
-            is_feedback = line.text.startswith(("... ", "+   ", "-   ", "% "))
+            is_feedback = line.text.startswith(("... ", "+   ", "-   ", "% ", "~ ", "@ "))
             is_left_out = is_feedback or bool(_QTI_SETTING.fullmatch(line.text.rstrip()))
             yield replace(line, text=line.text.removeprefix("Text: "), is_furniture=is_left_out or line.is_furniture)

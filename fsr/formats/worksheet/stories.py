@@ -16,6 +16,7 @@ from fsr.formats.worksheet.wording import sentences
 from fsr.types import StoryLabel
 
 _RIGHT_MARGIN = re.compile(r"(?:\t|  )\(?(\d{0,2}[05])\)?$")
+_WORD_COUNT = re.compile(r"(?:\t|  )\(?(\d{1,4})\)?$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _COMMON_WORDS = """
 about after again all also am an and any are as at back be because been before but by came can come could day did do
@@ -79,6 +80,7 @@ def _read_passage(blocks: Sequence[Block]) -> Story:
     numbered = _numbered(blocks)
     names = {place: name for place, line in enumerate(lines) if (name := numbered.get(id(line)))}
     texts = [line.text[_label_width(line) :] if place in names else line.text for place, line in enumerate(lines)]
+    texts = _without_word_counts(texts)
     if not names:
         found = {place: each for place, text in enumerate(texts) if (each := _RIGHT_MARGIN.search(text))}
         if all(0 < int(later[1]) - int(each[1]) <= 2 * LINE_STEP for each, later in pairwise(found.values())):
@@ -95,6 +97,13 @@ def _read_passage(blocks: Sequence[Block]) -> Story:
         parts.append(part)
         labels += [StoryLabel(kind, names[place], length - len(text.lstrip()))] if place in names else []
     return Story("".join(parts).rstrip(), tuple(labels))
+
+
+def _without_word_counts(texts: list[str]) -> list[str]:
+    """A passage for reading aloud has the number of words so far at the end of each line."""
+    counts = [found for text in texts if (found := _WORD_COUNT.search(text))]
+    fits = sum(int(later[1]) - int(each[1]) == len(later.string.split()) - 1 for each, later in pairwise(counts))
+    return [_WORD_COUNT.sub("", text) for text in texts] if fits > max(1, len(counts) / 2) else texts
 
 
 def use_of(prose: Story, story: Story, asked: set[str], *, is_announced: bool = False) -> Use:

@@ -22,6 +22,7 @@ _TASK = _pattern(
     r"(?:name|list|give|explain|describe|find|identify|state|tell|say|write|copy|summari[sz]e|compare|define|suggest)\b"
 )
 _BYLINE = _pattern(r"(?:(?:written|retold|adapted|illustrated) )?(?:by|from) (?-i:[A-Z])")
+_FIELD = re.compile(r"[A-Z][\w.'\u2019]{0,15}(?: [\w.'\u2019]{1,15}){0,2}:\s")
 _ADDRESS = re.compile(r"Dear |(?:To|From|Subject): ")
 _TRAILING = _pattern(
     rf"(?:[(\[]{MARKS}[)\]]|\[\d\]|(?<=[?.])\s(?:\(\d\)|{MARKS})|\t\d|(?<=\?) ?\*"
@@ -77,6 +78,11 @@ def is_byline(text: str) -> bool:
 
 def opens_letter(text: str) -> bool:
     return _ADDRESS.match(text) is not None and (text.endswith((",", ":")) or ": " in text)
+
+
+def opens_with_name(text: str) -> bool:
+    """As a speaker's line does, or a fact about the lesson such as "Aim: to find details"."""
+    return _FIELD.match(text) is not None and not opens_letter(text)
 
 
 def is_title_case(text: str) -> bool:

@@ -50,7 +50,7 @@ def as_more_option(state: State, block: Block) -> Iterator[Step]:
 def _may_be_bare(state: State, block: Block) -> bool:
     """Whether it is one of a few short, plain lines below a clear question."""
     has_room = state.asks == PLAINLY and len(state.options) < MOST_UNLETTERED and not state.option_style
-    if not has_room or block.is_listed or block.is_prose or block.lines[0].is_prominent:
+    if not has_room or block.is_listed or block.is_prose or block.lines[0].is_prominent or block.text[-1] == ",":
         return False
     return block.kind is Kind.TEXT and block.asks <= UNFINISHED and len(block.text.split()) <= MOST_BARE_WORDS
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from fsr.formats.unsupported import MATCHING, ORDERING, unsupported
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.kinds import Kind
-from fsr.formats.worksheet.labels import LINE_STEP, NAMED, Label, follows, value_of
+from fsr.formats.worksheet.labels import BULLET, LINE_STEP, NAMED, Label, follows, value_of
 from fsr.formats.worksheet.roles.state import IN_RUN, Role, State, Step
 from fsr.formats.worksheet.wording import PLAINLY, PROBABLY, UNFINISHED, options_named_in
 
 FITS_NOWHERE = -3.5
 NEW_STORY, BELOW_TITLE = -2.5, -1.5  # to start a story after the first
+HANGING = -3  # and to start it indented, straight below a question
 # What each kind of heading earns as one, and what it costs to start a story below it.
 HEADINGS = {
     Kind.OPENER: (4, -0.5),
@@ -26,6 +27,10 @@ def as_aside(state: State, block: Block) -> Step:
     is_below_heading, step = state.opening is not None, block.number.name if block.number else ""
     if is_below_heading and state.step and follows(state.step, step) and block.asks < PLAINLY:
         return Role.ASIDE, state._replace(step=step), IN_RUN
+    if block.label and block.label.style == BULLET:
+        step = BULLET
+        if is_below_heading and state.step == BULLET and block.kind is Kind.TEXT:
+            return Role.ASIDE, state, 0.2
     score: float
     if block.kind in HEADINGS:
         score, opening = HEADINGS[block.kind]
@@ -63,7 +68,7 @@ def _exercise(state: State, block: Block) -> float:
 def as_story(state: State, block: Block) -> Iterator[Step]:
     """Its label may be part of its text, or number a paragraph or line."""
     is_free = state.is_in_story or state.within is Role.ASIDE
-    score = 0 if is_free else state.debt + (state.opening or NEW_STORY)
+    score = 0 if is_free else state.debt + (state.opening or NEW_STORY) + HANGING * block.is_indented
     story = state.begin(Role.STORY)._replace(counter=state.counter if state.within is Role.STORY else "")
     yield Role.STORY, story, score
     label = block.label

@@ -38,7 +38,7 @@ class State(NamedTuple):
     is_empty: bool = False  # the open part is only a label so far
     debt: float = 0  # what it costs if the open part ends here
     counter: str = ""  # the last number in the story, or in the list of keys
-    step: str = ""  # the last number in a list of instructions
+    step: str = ""  # the last number or bullet in a list of instructions
     exercise: float = 0  # how plainly the instruction above makes a question of any sentence
     opening: float | None = None  # straight below headings: what it costs to start a story
 
