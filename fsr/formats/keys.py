@@ -17,6 +17,8 @@ _ALTERNATIVE = re.compile(r" / | \| | OR |[(\[;] ?(?i:(?:also )?(?:accept|allow)
 _REFERENCE = re.compile(r"[(\[](?:see )?(?:para|line|page|p\.|stanza|\d{1,2} (?:mark|point))[^()\[\]]{0,30}[)\]]")
 _NO_ANSWER = re.compile(r"\(?(?:no answer|not stated|unanswerable)\)?\.?", re.IGNORECASE)
 _ANY_ANSWER = re.compile(r"\(?(?:answers|responses) (?:will|may|can) vary\b", re.IGNORECASE)
+_TICK = r"[*\u2713\u2714\u2705\u2611\u2612]"
+_TICKED = re.compile(rf"^{_TICK} ?| ?(?:{_TICK}|[(\[]correct(?: answer)?[)\]])$", re.IGNORECASE)
 _SHORT = {"t": "true", "f": "false", "y": "yes", "n": "no", "ng": "not given"}
 _ALIKE = {"true": "yes", "false": "no", "yes": "true", "no": "false"}
 
@@ -50,6 +52,11 @@ def with_keys(item: Item, keys: Sequence[int]) -> Item:
     if len(keys) == 1:
         return replace(item, key=keys[0])
     return replace(item, key=None, keys=tuple(keys), problem=item.problem or SEVERAL_ANSWERS)
+
+
+def without_tick(option: str) -> str:
+    """Without the star, tick or "(correct)" that marks an option as the key."""
+    return _TICKED.sub("", option).strip() or option
 
 
 def accepted_answers(key: str) -> tuple[str, ...] | None:

@@ -5,6 +5,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from docx.shared import RGBColor
 from fpdf import FPDF
 from PIL import Image
 
@@ -230,3 +231,18 @@ def test_markdown_as_it_is_shown(tmp_path, written):
     (tmp_path / "a.md").write_text(f"---\nauthor: Ana Roy\n---\n\n{STORY}\n\n{written}")
     sheet = read_sheet(tmp_path / "a.md")
     assert (essentials(sheet), [item.key for item in sheet.items]) == ((STORY, ASKED), [0, 1])
+
+
+def test_an_answer_in_another_colour_than_the_text_is_the_key(tmp_path):
+    document = docx.Document()
+    document.styles["Normal"].font.color.rgb = RGBColor(50, 50, 50)
+    document.add_paragraph(STORY)
+    document.add_paragraph("crust: the edge of a loaf")
+    document.add_heading("Check your understanding")
+    for number, question, options in ASKED:
+        document.add_paragraph(f"{number}. {question}")
+        document.add_paragraph().add_run(options[0]).font.color.rgb = RGBColor(255, 0, 0)
+    document.save(tmp_path / "a.docx")
+    sheet = read_sheet(tmp_path / "a.docx")
+    assert [item.answers for item in sheet.items] == [("Crusts",), ("In town",)]
+    assert "Check your understanding" in sheet.skipped

@@ -29,6 +29,8 @@ KEYED = {
     "a table": "Item\tStandard\tPoints\tKey\n1\tRL.3.1\t1\tB\n2\tRL.3.2\t1\tA",
     "a table on its side": "Answers\nQuestion\t1\t2\nAnswer\tB\tA",
     "a table on its side, no heading": "Teacher copy\nQuestion\t1\t2\nAnswer\tB\tA",
+    "number signs": "TEACHER KEY\n#1 B\n#2 A",
+    "a table of answer(s)": "Item\tAnswer(s)\tStandard\n1\tB\tRL 3.1\n2\tA\tRL 3.2",
     "a range": "KEY\n1-2 BA",
     "letters alone": "Answer key\nB\nA",
     "the questions again": "Answer Key\n1. Who heard the bell? Olu\n2. What did Ines pay with? Cocoa",
@@ -84,16 +86,21 @@ CASES = {
     "one key for two parts": ("1. Part A\nWho rang?\nA. Ines\nB. Olu\nPart B\nWho came?\nA. Ines\nB. Olu\n\nAnswers\n1. A; B", ["Who rang? | *Ines | Olu", "Who came? | Ines | *Olu"]),
     "a test bank": ("1. What did Ines pay with?\na. Cocoa\nb. Coins\nc. Fish\n\nANS:\tA\tPTS:\t1\tDIF:\tEasy", [PAID]),
     "Respondus": ("Type: MC\nTitle: Bell\n1) Who heard the bell?\n~ Well done.\na. Ines\n*b. Olu\nc. Nobody", [HEARD]),
-    "marks before the stem": ("Question 1\t1 pts\nWho rang?\n\n2. (2 marks) Who came?", ["Who rang?", "Who came?"]),
+    "marks before the stem": ("Question 1\t1 pts\nWho rang?\n\n2. (2 marks) Who came?\n\n3. Who paid? *\t1 point", ["Who rang?", "Who came?", "Who paid?"]),
     "indented numbers as options": ("1. Who rang?\n    1. Ines\n    2. Olu\n    3. Al\n    4. Mo\n2. Who came?\n    1. Ines\n    2. Olu\n    3. Al\n    4. Mo", ["Who rang? | Ines | Olu | Al | Mo", "Who came? | Ines | Olu | Al | Mo"]),
     "an exercise that asks": ("Exercise 1. Are the sentences true or false?\na) Olu swam.\tTRUE / FALSE\nb) Ines rang.\tTRUE / FALSE", ["Olu swam. | True | False", "Ines rang. | True | False"]),
     "blanks for the teacher": ("Words read: ____ Errors: ____\n\n1. Who rang?", ["Who rang?"]),
+    "an arrow before the key": ("1. Who heard the bell?\nA. Ines\nB. Olu\nC. Nobody\n\u2192 Answer: B", [HEARD]),
+    "a reason for each option": ("1. Who heard the bell?\nA. Ines\nB. Olu\nC. Nobody\n\nRationale for Option A: She rang it.\nRationale for Option B: Key - He came.\nOption C is incorrect. One did.", [HEARD]),
+    "a legend of verdicts": ("Do the following statements agree with the text?\nTRUE if it says so\nFALSE if it does not\nNOT GIVEN if it is silent\n\n1 Olu swam.\n2 Ines rang.", ["Olu swam. | True | False | Not given", "Ines rang. | True | False | Not given"]),
+    "credits and signatures": ("(45 words)\nSource: River Tales, 2019.\n\nPut a tick in the right column.\n\n1. Who rang?\n\nParent signature: ______", ["Who rang?"]),
     "a closing line": (ASKED + "Well done! Now check your answers.\n\n\u00a9 2024 Tam School", [each.replace("*", "") for each in BOTH]),
 }  # fmt: skip
 STORIES = {
     "a speaker who is a teacher": "Teacher: The trip is on Friday.\nInes: May I ring the bell?\nTeacher: Yes.",
     "lettered speakers": "A: Is the ferry late?\nB: Yes, it is foggy.\nA: Who has the bell?\nB: Ines has it.",
     "a play that opens with a question": "INES: Is the bell here?\nOLU: I thought you had it.\n(They look.)\nINES: Here it is!",
+    "speakers above a line with no stop": "Ines: Hello! Is that Olu?\nOlu: Yes, it is.\nInes: Come to the ferry\nOlu: I will. Wait there.",
     "a short one": "Ines rang.",
     "a question at its end": "Ines rang the bell.\n\nWould anyone come?",
     "subheadings": f"{OTHER}\n\nWhere Do They Live?\n\nMany live in roofs. Some live in trees.\n\nFood\n\nThey eat moths.",
@@ -259,3 +266,15 @@ def test_running_word_counts_are_no_part_of_the_story():
 def test_a_sign_off_gives_no_options():
     items = read_worksheet(f"{STORY}\n\nQuestions\n- Who rang?\n- Who came?\n\nThanks,\nJo").items
     assert list(map(summary, items)) == ["Who rang?", "Who came?"]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Contents\nQuestion 1: Guidelines ........ 4\nQuestion 2: Guidelines ........ 5\n\nStimulus for Questions 1-2",
+        "Today you will read a story about a ferry. Then you will answer questions.",
+    ],
+)
+def test_a_booklets_opening_is_left_out(head):
+    sheet = read_worksheet(f"{head}\n\n{STORY}\n\n{ASKED}")
+    assert (sheet.story, len(sheet.items), sheet.notes) == (STORY, 2, [])

@@ -1,5 +1,6 @@
 """The lines of a Word file, as Word shows them with all changes accepted."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import dropwhile
@@ -19,7 +20,7 @@ _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "Fallback", "rt"}  # a fall
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _BOX, _TICKED_BOX, _TICK = "\u2610", "\u2612", "\u2713"
 _WINGDINGS = {0xFC: _TICK, 0xFD: _TICKED_BOX, 0xFE: _TICKED_BOX, 0x78: _TICKED_BOX, 0xE0: "\u2192", 0x20: " "}
-_BLACK = ("", "auto", "000000")
+_LOOKS = ("b", "u", "highlight", "color")
 _MARGINS = ("/header", "/footer", "/footnotes", "/endnotes")
 
 
@@ -39,15 +40,18 @@ def read_word(path: Path) -> Document:
 class _Run(NamedTuple):
     text: str
     type: Type
-    is_stressed: bool
+    look: tuple[str, ...]  # its weight, underline, highlight and colour, where it has any
 
 
 class _Reader:
     def __init__(self, styles: Styles, lists: Lists, body: Element) -> None:
         self._styles, self._lists = styles, lists
-        self._body_type = Type.commonest(
-            (run.type, run.text) for each in body.iter(f"{W}p") for run in self._runs(each)
-        )
+        runs = [run for each in body.iter(f"{W}p") for run in self._runs(each)]
+        self._body_type = Type.commonest((run.type, run.text) for run in runs)
+        looks = Counter[tuple[str, ...]]()
+        for run in runs:
+            looks[run.look] += len(run.text)
+        self._plain_looks = {(), *(look for look, _ in looks.most_common(1))}
 
     def read(self, parent: Element) -> Iterator[Line]:
         for element in _find(parent, "p", "tbl"):
@@ -67,10 +71,8 @@ class _Reader:
         is_prominent = self._styles.is_heading(paragraph) or all(
             run.type.stands_out_from(self._body_type) for run in runs if run.text.strip()
         )
-        unstressed = "".join(
-            run.text for run in dropwhile(lambda run: run.is_stressed or run.text.isspace(), runs[::-1])
-        )
-        is_stressed = len(unstressed.strip()) <= min(LONGEST_LABEL, len(text) - 1)
+        plain = dropwhile(lambda run: run.look not in self._plain_looks or not run.text.strip(), reversed(runs))
+        is_stressed = len("".join(run.text for run in plain).strip()) <= min(LONGEST_LABEL, len(text) - 1)
         before = GAP
         for written in split_lines(f"{label}\t{text}"):
             if written.strip():
@@ -94,8 +96,8 @@ class _Reader:
                 text += "\t"  # a paragraph's number
             is_first = is_first and not text.strip()
             size = setting.get("sz", "")
-            is_stressed = any(map(setting.get, ("b", "u", "highlight"))) or setting.get("color", "") not in _BLACK
-            yield _Run(text, Type(int(size) / 2 if size.isdecimal() else 10, bool(setting.get("b"))), is_stressed)
+            look = tuple(name + setting[name] for name in _LOOKS if setting.get(name, "") not in ("", "auto", "000000"))
+            yield _Run(text, Type(int(size) / 2 if size.isdecimal() else 10, bool(setting.get("b"))), look)
 
 
 def _find(parent: Element, *names: str) -> Iterator[Element]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 # Where a row has several names for one field, the first of these is used.
 _FIELDS = {
     "story": "story passage context article paragraph text storytext passagetext readingpassage florespassage dialogue",
-    "question": "question questiontext prompt stem query q questiontitle questionstem",
+    "question": "question questiontext prompt stem query q questiontitle questionstem statement",
     "options": "options choices choice answerchoices answeroptions alternatives",
     "answer": (
         "answer answers key answerkey correct correctanswer correctanswers correctoption correctchoice rightanswer "
         "solution label gold correctanswernum correctletter correctresponse answerindex ans correctindex "
-        "correctanswerindex correctoptionindex goldlabel"
+        "correctanswerindex correctoptionindex goldlabel correctanswerid truefalse trueorfalse"
     ),
     "id": "id qid questionid no nr number questionnumber questionno question# q# #",
     "type": "questiontype",
@@ -19,7 +19,7 @@ _FIELDS = {
 }
 _KNOWN = {name: (field, rank) for field, names in _FIELDS.items() for rank, name in enumerate(names.split())}
 _OPTION = re.compile(r"(?:mc)?(?:answer)?(?:option|opt|choice|answer|ending)(?:(\d\d?)|([a-j]))|([a-j])|(\d)")
-_WRONG = re.compile(r"(?:distractor|wrong|incorrect)(?:answer|option)?\d*")
+_WRONG = re.compile(r"(?:distractor|wrong|incorrect)(?:answer|option)?(?:s|\d*)")
 _HINT = re.compile(r"\s[-\u2013\u2014]\s|[(\[:\n]")
 _REQUIRED = re.compile(r"\((?:required|optional)\b", re.IGNORECASE)
 

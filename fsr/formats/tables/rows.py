@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from fsr.errors import InputError
+from fsr.formats.keys import without_tick
 from fsr.formats.sheet import Sheet
 from fsr.formats.tables.cells import read_list, split_options
 from fsr.formats.tables.columns import Column, column_of
@@ -46,7 +47,8 @@ class Fields:
             elif column.field == "option":
                 fields.options |= {column.label: str(value)} if is_given(value) else {}
             elif column.field == "wrong":
-                fields.wrong += [str(value)] if is_given(value) else []
+                listed = read_list(value) or [value] if isinstance(value, str) else value
+                fields.wrong += map(str, filter(is_given, listed if isinstance(listed, list) else [listed]))
             else:
                 is_turns = name == "dialogue" and isinstance(value, str)  # DREAM's, as a list in one cell
                 value = read_list(value) or value if is_turns else value
@@ -54,6 +56,9 @@ class Fields:
         fields.known = {name: value for _, name, value in sorted(ranked, key=lambda each: -each[0])}
         if isinstance(turns := fields.known.get("story"), list) and all(isinstance(each, str) for each in turns):
             fields.known["story"] = "\n".join(turns)
+        keys = [value for rank, name, value in ranked if name == "answer" and rank > 1 and is_given(value)]
+        if keys and isinstance(values.get("answers"), list) and "options" not in fields.known:
+            fields.known |= {"options": values["answers"], "answer": keys[0]}  # beside a field such as "correct"
         fields._take_option_objects()
         return fields
 
@@ -108,6 +113,10 @@ def _read_item(fields: Fields, story: Any, is_table: bool) -> Unkeyed:
     columns, options = _read_options(fields)
     if _TYPED_ANSWER.search(str(fields.known.get("type", ""))) and options:
         columns, options, answer = (), (), list(options)  # the answers that the quiz tool accepts
+    ticked = [bare for each in options if (bare := without_tick(each.strip())) != each.strip()]
+    is_ticked = is_table and len(ticked) == 1 and not is_given(answer)
+    if is_ticked:
+        answer, options = ticked[0], tuple(map(without_tick, options))
     letters = tuple(label for label in columns if label.isalpha())
     item = Item(story, Question(question, options), id=_id(fields), letters=letters)
     if options and unsupported(question) == SEVERAL_ANSWERS and not is_given(answer):
@@ -115,7 +124,7 @@ def _read_item(fields: Fields, story: Any, is_table: bool) -> Unkeyed:
     if not is_table and isinstance(fields.others.get("letters"), list):
         return Unkeyed(_as_exported(item, fields), answer, is_index=True)
     numbers = tuple(int(label) for label in columns if label.isdecimal())
-    return Unkeyed(item, answer, numbers, is_text=bool(fields.wrong))
+    return Unkeyed(item, answer, numbers, is_text=is_ticked or bool(fields.wrong))
 
 
 def _as_exported(item: Item, fields: Fields) -> Item:

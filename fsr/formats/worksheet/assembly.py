@@ -144,8 +144,9 @@ def _only_leads_parts(part: Part) -> bool:
 
 def _heads_questions(above: Block, block: Block) -> bool:
     """Whether a story's last block is a heading for what follows, and not, say, the name that signs a letter."""
-    is_heading = block.lines[0].is_prominent or block.gap == 1 or above.is_prose or wording.is_title_case(block.text)
-    return block.is_title and is_heading and ends_sentence(above.text) and not block.text.endswith(("!", "?"))
+    is_apart = block.gap == 1 or above.is_prose or wording.is_title_case(block.text)
+    is_heading = block.lines[0].is_prominent or (is_apart and ends_sentence(above.text))
+    return block.is_title and is_heading and not block.text.endswith(("!", "?"))
 
 
 def _passage_name(part: Part) -> str:

@@ -9,12 +9,12 @@ from fsr.formats.documents.lines import Line, ends_sentence
 from fsr.formats.unsupported import unsupported
 from fsr.formats.worksheet import wording
 from fsr.formats.worksheet.kinds import Kind, kind_of, speaks_of_test
-from fsr.formats.worksheet.labels import BULLET, Label, read_label, split_line
+from fsr.formats.worksheet.labels import BULLET, NAMED, Label, read_label, split_line
 
 MOST_TITLE_WORDS = 14
 # Where nearly every line has a gap above it, as Word's paragraphs do, a gap says only half as much.
 USUAL_GAP = 0.5
-_SHORT_ENTRY = re.compile(r"q?\d{1,3}[\s.):=\-\u2013]{0,3}\(?(?:true|false|[a-kt])\b\)?", re.IGNORECASE)
+_SHORT_ENTRY = re.compile(r"[q#]?\d{1,3}[\s.):=\-\u2013]{0,3}\(?(?:true|false|[a-kt])\b\)?", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -141,7 +141,8 @@ def _describe(lines: list[Line]) -> Block:
     kind, asks = kind_of(text), wording.PLAINLY if unsupported(body) else wording.asking(body)
     is_short_key = _SHORT_ENTRY.match(text) is not None and not any(map(str.isalpha, _SHORT_ENTRY.sub("", text)))
     block = Block(lines, label, text, body, kind, asks, len(wording.sentences(body)) > 1, is_short_key)
-    if label and body and block.is_listed and (label.name or kind not in (Kind.FURNITURE, Kind.PROMPT)):
+    is_idle = kind in (Kind.FURNITURE, Kind.PROMPT)  # "Question 1 ..... 4" is in a table of contents
+    if label and body and block.is_listed and not (is_idle and (not label.name or label.style == NAMED)):
         block.kind = _kind_after(label, body)
         if block.kind is Kind.EXERCISE and label.is_number and not speaks_of_test(body):
             block.kind, block.asks = Kind.TEXT, max(asks, wording.UNFINISHED)  # "4. Underline the word for wet."
@@ -161,13 +162,11 @@ def _find_titles(blocks: Sequence[Block]) -> None:
     below: Block | None = None
     for block in reversed(blocks):
         text, is_prominent = block.text, block.lines[0].is_prominent
-        is_named = wording.is_title_case(text) and not text.endswith((*'.,;:"\u201d',))
         if block.kind is Kind.TEXT and len(text.split()) <= MOST_TITLE_WORDS and (is_prominent or not block.is_listed):
             is_sentence = block.is_prose or ends_sentence(text) or text.endswith((*",;",))
             is_phrase = not (is_sentence or text.isdecimal() or block.asks > wording.UNFINISHED)
             heads = below is not None and not below.runs_on and _is_headed(block, below)
-            stands_out = is_named or (is_prominent and not text.endswith((".", ",")))
-            is_title = wording.is_byline(text) or stands_out or (is_phrase and heads)
+            is_title = wording.is_byline(text) or _stands_out(block) or (is_phrase and heads)
             block.is_title = is_title and not wording.opens_letter(text)
         if block.is_title and block.label is None and below and below.is_prose:
             block.asks = 0  # "Who Took the Map?"
@@ -178,15 +177,22 @@ def _find_preamble(blocks: Sequence[Block]) -> None:
     """Lines such as "Aim: ..." above the story's title are headings too. Unlike speakers, each has its own name."""
     named: dict[str, Block] = {}
     for block in blocks:
-        if block.is_title or block.kind is Kind.OPENER:
+        is_named = block.label is None and wording.opens_with_name(block.text)
+        name = block.text.partition(":")[0]
+        if block.kind is Kind.OPENER or (block.is_title and _stands_out(block) and not is_named):
             for each in named.values():
                 each.is_title, each.asks = True, 0
-            named = {}
+            if block.is_title:
+                return
         elif block.kind in (Kind.TEXT, Kind.REMARK):
-            name = block.text.partition(":")[0]
-            if block.label or name in named or not wording.opens_with_name(block.text):
+            if not is_named or name in named or block.is_prose:
                 return
             named[name] = block
+
+
+def _stands_out(block: Block) -> bool:
+    is_named = wording.is_title_case(block.text) and not block.text.endswith((*'.,;:"\u201d',))
+    return is_named or (block.lines[0].is_prominent and not block.text.endswith((".", ",")))
 
 
 def _is_headed(block: Block, below: Block) -> bool:

@@ -17,12 +17,12 @@ from fsr.types import Item
 Entry = tuple[str, str]  # a question's number, and its answer
 MOST_WORDS = 6  # of an answer that shares its line with the next
 _NUMBER = re.compile(
-    r"(?<![^\s,;|])(?:(?:question|q)\.? ?)?\(?(?P<number>S?\d{1,3})(?P<part>[a-f](?=[.):\t ]))?"
+    r"(?<![^\s,;|])(?:(?:question|q)\.? ?)?[(#]?(?P<number>S?\d{1,3})(?P<part>[a-f](?=[.):\t ]))?"
     r"(?P<mark> ?[.):=\-\u2013](?!\d)|[.):](?=\s)|\s|$|(?=[a-kt]\b))",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r"\b(\d{1,3}) ?[-\u2013~] ?(\d{1,3})[.:]?\s([A-KT](?: ?[A-KT]){1,19})\b")
-_KEY_COLUMN = re.compile(r"(?:correct )?(?:answers?|key|response|option)(?: key)?|correct", re.IGNORECASE)
+_KEY_COLUMN = re.compile(r"(?:correct )?(?:answers?|answer\(s\)|key|response|option)(?: key)?|correct", re.IGNORECASE)
 _SHORT_ANSWER = re.compile(r"\(?[a-kt]\)?\.?|true|false", re.IGNORECASE)
 _PART = re.compile(r"\bPart [A-D]\b[:.]? ?")
 _LEADS_NUMBER = re.compile(r"(?:paragraph|para\.?|line|page|stanza|p\.) $", re.IGNORECASE)

@@ -31,11 +31,15 @@ _DASH = r"[:.\-\u2013\u2014]"
 _NAME = r"(?:\d{1,3}|[a-j]|[ivx]{1,4}|one|two|three)\b"
 _SECTION = rf"(?:part|section|exercise|task|activity|unit|lesson|session) {_NAME} ?{_DASH}?"
 _TEXTS = r"stor(?:y|ies)|passages?|texts?|selections?|articles?|poems?|extracts?|excerpts?|dialogue|conversation"
-_FIELD = r"(?:(?:student|pupil|first|last|full|your|total)(?:'s)? )?(?:name|date|class|period|grade|score|teacher)"
+_FIELD = (
+    r"(?:(?:student|pupil|parent|first|last|full|your|total)(?:'s)? )?"
+    r"(?:name|date|class|period|grade|score|teacher|signature|signed)"
+)
 _EXERCISES = (
     r"multiple[ -]choice|(?:short|long|extended|constructed|selected|written)[ -](?:answer|response)s?|matching"
     r"|open(?:[ -]ended)?|true ?(?:or|/) ?false|yes ?(?:or|/) ?no|fill[ -]in[ -]the[ -](?:blank|gap)s?|vocabulary"
 )
+RIGHT_OPTION = _any_of(r"(?:rationale for )?(?:option|choice) ([a-j])(?::| is) (?:key|correct)\b")
 _LINES = {
     Kind.PROMPT: _whole(
         r"(?:[\s_.\-=*~\u2026\u2013\u2014\u2610\u25a1]|\[ ?\])++",
@@ -53,47 +57,60 @@ _LINES = {
         r"(?:\u00a9|copyright\b.{0,5}(?:\u00a9|\d{4})).*",
         r"\[?(?:please )?(?:turn over|(?:go on|go|turn|continued?) (?:on|to) (?:the )?next page)\W*",
         r"(?-i:GO ON|Go On|STOP)|\[over\]|(?:this is the )?end of (?:the )?(?:\w+ )?(?:test|paper)\W*",
+        r"[(\[]\d{2,4} words[)\]]|source: .*|(?:table of )?contents|[^?]{1,100}\.{5}\s?\d{1,3}",
+        r"this content is neither created nor endorsed by google\.",
         r"word (?:bank|box|list)[:\t ].+",
         r"\* ?(?:indicates )?required(?: question)?|not yet answered|marked out of [\d.]+|flag question|question text",
     ),
     Kind.KEY_HEADING: _whole(
         r"(?:[^.?!:\t]{1,60}:? )?\(?"
         r"(?:answer key(?!:?\s[a-k]$)|(?:mark|marking|scoring) (?:scheme|guide|key))\b[^?]*",
-        rf"(?!answer ?:)(?:.{{1,60}}{_DASH} )?(?:(?:teachers?'?s?|correct|suggested|model|sample|quiz|the(?= a)) )?"
+        rf"(?!answer ?:|rationale)(?:.{{1,60}}{_DASH} )?"
+        r"(?:(?:teachers?'?s?|correct|suggested|model|sample|quiz|the(?= a)) )?"
         rf"(?:answers|solutions|key(?! ?: ?\S+$))(?: ?(?:{_DASH}|\(|(?:to|for|and) ).*)?",
-        r"(?:question|item|q|no\.?|#)[^\t]{0,8}\t(?:[^\t]{1,30}\t){0,6}(?:correct )?(?:answer|key|response)(?:\t.*)?",
+        r"(?:question|item|q|no\.?|#)[^\t]{0,8}\t(?:[^\t]{1,30}\t){0,6}"
+        r"(?:correct )?(?:answer(?:\(s\))?|key|response)(?:\t.*)?",
     ),
     Kind.KEY: _whole(
         r"[(\[]?(?:the )?(?:correct|right|model|sample|suggested|expected) (?:answer|option)(?: is:?| ?[:=]).*",
         r"[(\[]?(?:correct|answer|ans\.?|key|solution) ?[:=].*",
         r"answer key:?\s[a-k]",
         r"(?:answer(?: [-\u2013] |\t)|ans\. ).*",
+        rf"{RIGHT_OPTION.pattern}.*",
     ),
-    Kind.REMARK: _whole(r"(?:explanation|rationale|reason|feedback|hint|evidence|standard|skill|objective) ?:.*"),
+    Kind.REMARK: _whole(
+        r"(?:explanation|rationale(?: for [^:]{1,20})?|reason|feedback|hint|evidence|standard|skill|objective) ?:.*",
+        r"(?:option|choice) [a-j] is incorrect\b.*",
+    ),
     Kind.OPENER: _whole(
         rf"(?:reading )?(?:comprehension )?(?:passage|story|text|selection) {_NAME}(?: ?{_DASH}.{{0,80}})?",
+        r"(?:stimulus|passage|text) for questions \d.{0,12}",
         rf"(?:{_SECTION} ?)?(?:the )?(?:story|passage|text|reading(?: comprehension| passage| text)?(?: worksheet)?):?",
     ),
     Kind.EXERCISE: _whole(
         rf"(?:{_SECTION} ?)?(?:[a-z-]+ ){{0,2}}(?:questions|quiz)(?: \d+ ?\W ?\d+)?[:.]?(?: \([^()]*\))?",
         rf"(?:{_SECTION} ?)?(?:{_EXERCISES})(?: questions)?[:.?]?(?: \([^()]*\))?",
         r"(?:(?:no\.?|#|statements?|sentences?)\t){1,2}(?:t(?:rue)?\tf(?:alse)?|yes\tno)",  # a grid's header
+        r"(?-i:TRUE|FALSE|YES|NO|NOT GIVEN)\sif .*",
     ),
     Kind.HEADING: _whole(rf"{_SECTION}(?:(?<=\W)[^?]{{0,80}})?"),
 }
-_HEADINGS = (Kind.KEY_HEADING, Kind.OPENER, Kind.EXERCISE, Kind.HEADING)
+_ORNAMENTED = (Kind.KEY, Kind.KEY_HEADING, Kind.OPENER, Kind.EXERCISE, Kind.HEADING)
 
 _DIRECTIONS = _any_of(rf"(?:general )?(?:directions?|instructions?|your task)(?: \([^()]*\))? ?(?:{_DASH}|\t|$)")
+_ASKS_OF_STATEMENTS = _any_of(r"are (?:these|the following)|(?:are|do) the (?:following )?(?:sentences|statements)")
 _COMMAND = _any_of(
     r"(?:(?:now|then|first|next|please|carefully|closely|directions),? |(?:for|after|before|when|as) [^,.]{1,40}, )?"
+    r"(?:(?:today,? )?you will (?=read|answer))?"
     r"(?:(?:re-?)?read|answer|circle|choose|tick|check|select|underline|mark|write|fill|complete|use|using|shade"
     r"|look at|think about|decide|match|refer|study|pick|put|(?:say|state) (?:if|whether)"
-    r"|are (?:these|the (?:following|sentences|statements))"
+    rf"|{_ASKS_OF_STATEMENTS.pattern}"
     r"|(?:explain|support|justify) your|add|enter|questions \d)\b"
 )
 _ABOUT_TEST = _any_of(
     rf"\b(?:{_TEXTS}|questions?|answers?|paragraphs?|sentences?|statements?|letter|options?|choices?|blanks|gaps|words?"
-    r"|carefully|true|false|t or f|t for|order|marks|minutes|test|examination|quiz|following|below|template|row)\b"
+    r"|carefully|true|false|t or f|t for|order|marks|minutes|test|examination|quiz|following|below|template"
+    r"|row|tick|column)\b"
 )
 _TEST_TERM = _any_of(
     r"\b(?:answer (?:sheet|document|booklet)|(?:test|essay|this) booklet|multiple-choice|your answers)\b",
@@ -108,7 +125,7 @@ def kind_of(text: str) -> Kind:
     text = text.replace("\u2019", "'")
     heading = _without_ornaments(text)
     for kind, pattern in _LINES.items():
-        form = heading if kind in _HEADINGS else text
+        form = heading if kind in _ORNAMENTED else text
         if pattern.match(form) or ("\t" in form and pattern.match(form.replace("\t", " "))):
             is_sentence = kind is Kind.KEY_HEADING and ends_sentence(text) and ":" not in text and text.count(" ") > 2
             if not is_sentence and not (kind is Kind.EXERCISE and opens_question(text)):
@@ -123,7 +140,7 @@ def is_instruction(text: str) -> bool:
     if _DIRECTIONS.match(text):
         return True
     parts = sentences(_without_ornaments(text))
-    if parts[-1].endswith("?") and not parts[-1].lower().startswith("are the"):
+    if parts[-1].endswith("?") and not _ASKS_OF_STATEMENTS.match(parts[-1]):
         return False
     about_test = [part for part in parts if _ABOUT_TEST.search(part)]
     directs = any(_COMMAND.match(part) or _TEST_TERM.search(part) for part in about_test)

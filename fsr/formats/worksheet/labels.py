@@ -69,7 +69,7 @@ def read_label(text: str) -> Label | None:
     is_apart = len(found["space"]) > 1 or found["space"] == "\t"
     if found["named"]:
         return Label(found["number"] or "", NAMED, found.end())
-    if name and (found["close"] != "" or not found["mark"] or is_apart):
+    if name and (found["close"] != "" or not (found["mark"] or found["open"]) or is_apart):
         first = "1" if value_of(name) or name == "0" else "A" if name.isupper() else "a"
         style = f"({first})" if found["circled"] else f"{found['open'] or ''}{first}{found['close']}"
         return Label(name, style, found.end(), is_ticked, is_apart)

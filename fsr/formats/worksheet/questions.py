@@ -6,18 +6,16 @@ from itertools import takewhile
 
 from fsr.english import TRUE_OR_FALSE, implied_options
 from fsr.errors import InputError
-from fsr.formats.keys import accepted_answers, find_keys, with_keys
+from fsr.formats.keys import accepted_answers, find_keys, with_keys, without_tick
 from fsr.formats.unsupported import ORDERING, SEVERAL_ANSWERS, unsupported
 from fsr.formats.worksheet import wording
 from fsr.formats.worksheet.blocks import Block
-from fsr.formats.worksheet.kinds import Kind, kind_of
+from fsr.formats.worksheet.kinds import RIGHT_OPTION, Kind, kind_of
 from fsr.formats.worksheet.labels import BULLET, follows
 from fsr.formats.worksheet.roles import Role
 from fsr.types import Item, Question
 
 STRESSED_KEY = "Where one option is in bold or colour, underlined or highlighted, it is read as the key."
-_TICK = r"[*\u2713\u2714\u2705\u2611\u2612]"
-_TICKED = re.compile(rf"^{_TICK} ?| ?(?:{_TICK}|[(\[]correct(?: answer)?[)\]])$", re.IGNORECASE)
 PART = re.compile(r"^Part ([A-D])\b[:.]? ?")  # of a question that has several
 _OPENING_MARKS = re.compile(rf"^[(\[]?{wording.MARKS}[)\]]? (?![a-z])")
 _KEY_WORDS = re.compile(r"[^:=\t]{0,30}?(?: is\b:?|[:=\t]| [-\u2013] |\. )")
@@ -33,7 +31,7 @@ class Choice:
 
     @property
     def text(self) -> str:
-        return _squeeze(_TICKED.sub("", self._written)) or self._written
+        return without_tick(self._written)
 
     @property
     def is_right(self) -> bool:
@@ -149,6 +147,8 @@ def _split_implied(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _key_text(text: str) -> str:
+    if found := RIGHT_OPTION.match(text):
+        return found[1]
     text = text[1:].rstrip(")]") if text.startswith(("(", "[")) else text
     key, *cells = (text[found.end() :] if (found := _KEY_WORDS.match(text)) else text).strip().split("\t")
     return " ".join([key, *takewhile(lambda cell: ":" not in cell, cells)])  # a test bank adds "PTS: 1" and more

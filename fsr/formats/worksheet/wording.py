@@ -22,10 +22,10 @@ _TASK = _pattern(
     r"(?:name|list|give|explain|describe|find|identify|state|tell|say|write|copy|summari[sz]e|compare|define|suggest)\b"
 )
 _BYLINE = _pattern(r"(?:(?:written|retold|adapted|illustrated) )?(?:by|from) (?-i:[A-Z])")
-_FIELD = re.compile(r"[A-Z][\w.'\u2019]{0,15}(?: [\w.'\u2019]{1,15}){0,2}:\s")
+_FIELD = re.compile(r"[A-Z][A-Za-z.'\u2019]{0,15}(?: [A-Za-z.'\u2019]{1,15}){0,2}:\s")
 _ADDRESS = re.compile(r"Dear |(?:To|From|Subject): ")
 _TRAILING = _pattern(
-    rf"(?:[(\[]{MARKS}[)\]]|\[\d\]|(?<=[?.])\s(?:\(\d\)|{MARKS})|\t\d|(?<=\?) ?\*"
+    rf"(?:[(\[]{MARKS}[)\]]|\[\d\]|(?<=[?.*])\s(?:\(\d\)|{MARKS})|\t\d|(?<=\?) ?\*"
     r"|(?<=[?.!])\s?_{2}[_\s]{0,40}|(?<=\?) ?\.{3,5}|(?:\s?(?:[\u2610\u25a1\u25cb]|\[ ?\]|\( ?\))){1,3})$"
 )
 _PAIRS = {

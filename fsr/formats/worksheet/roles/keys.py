@@ -25,12 +25,20 @@ def as_key(state: State, block: Block) -> Iterator[Step]:
         yield Role.KEY, keyed._replace(is_empty=True, debt=ENDS_EMPTY), NAMED_KEY
     elif block.kind is Kind.REMARK:
         yield Role.REMARK, keyed if state.within is Role.KEY else state, NAMED_REMARK
+    elif state.within is Role.STEM and state.opening is None and state.asks >= PROBABLY and _is_filled_in(block):
+        yield Role.KEY, keyed, 0.3
     elif state.within is Role.KEY and state.opening is None and not block.number:
         is_close, is_row = block.gap < 1, "\t" in block.body
         if (state.is_empty and is_close) or (block.runs_on and not is_row):
             yield Role.KEY, keyed, 0.5 - earned(block.asks)
         elif is_close and not block.asks:
             yield Role.REMARK, keyed, 0 if block.label or is_row else -3 if block.is_prose and block.gap else -1
+
+
+def _is_filled_in(block: Block) -> bool:
+    """A teacher's copy has its answers in colour or underlined. A bold line is sooner a heading."""
+    line = block.lines[0]
+    return line.is_stressed and not (line.is_prominent or block.is_listed or block.asks) and block.kind is Kind.TEXT
 
 
 def in_key_list(state: State, block: Block) -> Iterator[Step]:
