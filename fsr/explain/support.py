@@ -14,11 +14,12 @@ from fsr.types import Analysis, Span, Word
 MAX_WORDS = 30
 CONTENT = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 MINOR_WEIGHT = 0.2  # of a function word, or one that the question has too, against 1 for any other
-# A span scores the log of its words' mean probability of being in the answer,
+# A span scores the log probability that its likeliest word is in the answer,
 # plus this times its weighted F1 with the option.
 WORDING_WEIGHT = 16.0
-ENOUGH_SHARED = 0.5  # the F1 from which a span quotes the option
-ENOUGH_PROBABLE = 0.5  # the probability from which a span that doesn't is taken as its paraphrase
+CLOSE_QUOTE, LOOSE_QUOTE = 0.7, 0.5  # by that F1
+ENOUGH_PROBABLE = 0.5  # the probability from which the span head's answer is taken as a paraphrase
+_DANGLING = frozenset(["det", "poss", "punct", "cc", "prep", "mark", "aux", "nsubj"])
 LEAST_PROBABLE = 1e-6
 
 Table = NDArray[numpy.float64]  # (first word, length - 1)
@@ -45,13 +46,14 @@ def find_supports(
         given = probabilities[place % len(probabilities)]
         table = numpy.zeros_like(overlaps[place]) if given is None else given[:, :MAX_WORDS].numpy()
         rivals = overlaps[:place] + overlaps[place + 1 :]
-        quoted = spans.quote(overlaps[place], table)
+        whole = spans.find(overlaps[place], rivals, table)
         parts = [spans.quote(spans.overlap(part), table) for part in _split_list(option.words)]
-        if parts and all(parts) and not (quoted and all(_holds(quoted, part) for part in parts if part)):
-            supports.append(tuple(sorted(set(filter(None, parts)), key=lambda span: span.start)))
+        found = sorted({spans.locate(part) for part in parts if part is not None}, key=lambda span: span.start)
+        located = None if whole is None else spans.locate(whole)
+        if parts and None not in parts and not (located and all(_holds(located, part) for part in found)):
+            supports.append(tuple(found))
         else:
-            found = quoted or spans.paraphrase(overlaps[place], rivals, table)
-            supports.append((found,) if found else ())
+            supports.append((located,) if located else ())
     return supports
 
 
@@ -63,8 +65,8 @@ class _Spans:
         self._forms = numpy.array([[word.lemma, word.text.lower()] for word in story.words])
         self._weights = numpy.array([self._weigh(word) for word in story.words])
         starts = numpy.isin([word.start for word in story.words], [each.start for each in story.sentences])
-        is_past_end = numpy.arange(len(starts))[:, None] + numpy.arange(MAX_WORDS) >= len(starts)
-        self._is_whole = (_sums(starts) == starts[:, None]) & ~is_past_end
+        self._lasts = numpy.arange(len(starts))[:, None] + numpy.arange(MAX_WORDS)
+        self._is_whole = (_sums(starts) == starts[:, None]) & (self._lasts < len(starts))
 
     def overlap(self, option: Sequence[Word]) -> Table:
         """Each span's F1 with the option, on weighted words."""
@@ -77,39 +79,55 @@ class _Spans:
         size = numpy.maximum(_sums(self._weights), shared)
         return 2 * shared / numpy.maximum(size + total, 1e-9) * self._is_whole
 
-    def quote(self, overlap: Table, probabilities: Table) -> Span | None:
+    def find(self, overlap: Table, rivals: Sequence[Table], probabilities: Table) -> int | None:
+        """A close quotation, else the span head's answer if it is sure, else a loose quotation. The last two must not
+        be more like another option. Spans are given as flat indices into a table.
+        """
+        quoted = self.quote(overlap, probabilities)
+        if quoted is not None and overlap.flat[quoted] >= CLOSE_QUOTE:
+            return quoted
+        answer = int((probabilities * self._is_whole).argmax())
+        is_sure = probabilities[self._touching(answer)].sum() >= ENOUGH_PROBABLE
+        for place in (answer if is_sure else None, quoted):
+            if place is not None:
+                near = self._touching(place)
+                if all(rival[near].max() <= max(overlap[near].max(), LOOSE_QUOTE) for rival in rivals):
+                    return place
+        return None
+
+    def quote(self, overlap: Table, probabilities: Table) -> int | None:
         """Of the places that have the option's words, the one that best answers the question."""
-        if overlap.max() < ENOUGH_SHARED:
+        if overlap.max() < LOOSE_QUOTE:
             return None
         reaching = probabilities[:, ::-1].cumsum(axis=1)[:, ::-1]  # that the answer starts there, and gets this far
-        words = numpy.arange(len(reaching))[:, None] + numpy.arange(MAX_WORDS)
-        in_answer = numpy.bincount(words.ravel(), reaching.ravel())[: len(reaching)]
-        pointed = _sums(in_answer) / numpy.arange(1, MAX_WORDS + 1)
+        in_answer = numpy.bincount(self._lasts.ravel(), reaching.ravel())[: len(reaching)]
+        pointed = numpy.maximum.accumulate(_windows(in_answer * self._weights), axis=1)
         scores = WORDING_WEIGHT * overlap + numpy.log(pointed + LEAST_PROBABLE) - 1e-3 * numpy.arange(MAX_WORDS)
-        return self._span(int(numpy.where(overlap >= ENOUGH_SHARED, scores, -numpy.inf).argmax()))
+        return int(numpy.where(overlap >= LOOSE_QUOTE, scores, -numpy.inf).argmax())
 
-    def paraphrase(self, overlap: Table, rivals: Sequence[Table], probabilities: Table) -> Span | None:
-        """The span head's answer, if it is sure of it, and no other option is more like it."""
-        best = int((probabilities * self._is_whole).argmax())
-        first, extra = divmod(best, MAX_WORDS)
-        firsts = numpy.arange(len(probabilities))[:, None]
-        overlapping = (firsts <= first + extra) & (firsts + numpy.arange(MAX_WORDS) >= first)
-        is_rivals = any(rival.flat[best] > max(overlap.flat[best], ENOUGH_SHARED) for rival in rivals)
-        return None if is_rivals or probabilities[overlapping].sum() < ENOUGH_PROBABLE else self._span(best)
+    def locate(self, place: int) -> Span:
+        """Its offsets, without minor words that dangle at its end."""
+        first, last = place // MAX_WORDS, int(self._lasts.flat[place])
+        while last > first and self._words[last].relation in _DANGLING and self._weights[last] < 1:
+            last -= 1
+        return Span(self._words[first].start, self._words[last].end)
+
+    def _touching(self, place: int) -> NDArray[numpy.bool_]:
+        return (self._lasts[:, :1] <= self._lasts.flat[place]) & (self._lasts >= place // MAX_WORDS)
 
     def _weigh(self, word: Word) -> float:
         if not any(map(str.isalnum, word.text)):
             return 0.0
         return 1.0 if word.part_of_speech in CONTENT and word.lemma not in self._asked else MINOR_WEIGHT
 
-    def _span(self, place: int) -> Span:
-        first, extra = divmod(place, MAX_WORDS)
-        return Span(self._words[first].start, self._words[first + extra].end)
+
+def _windows(values: NDArray[numpy.generic]) -> Table:
+    """(first word, length - 1): the value of each span's last word."""
+    return sliding_window_view(numpy.pad(values.astype(float), (0, MAX_WORDS - 1)), MAX_WORDS)
 
 
 def _sums(values: NDArray[numpy.generic]) -> Table:
-    """(first word, length - 1): each span's sum of its words' values."""
-    return sliding_window_view(numpy.pad(values.astype(float), (0, MAX_WORDS - 1)), MAX_WORDS).cumsum(axis=1)
+    return _windows(values).cumsum(axis=1)
 
 
 def _split_list(option: Sequence[Word]) -> list[list[Word]]:
