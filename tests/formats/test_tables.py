@@ -109,6 +109,8 @@ EXPORTED = {
     "kahoot.csv": ('Quiz template\n"Add questions, at least two answers and a time limit. Have fun!"\n,Question - max 120 characters,Answer 1 - max 75 characters,Answer 2 - max 75 characters,Answer 3 - max 75 characters,Time limit (sec),Correct answer(s) - choose at least one\n1,Who?,Al,,Mo,20,3\n2,Who?,Al,Bo,Mo,20,"1,3"\n3,,,,,20,', [(("Al", "Mo"), 1), (("Al", "Bo", "Mo"), (0, 2))]),
     "quizizz.csv": ("Question Text,Question Type,Option 1,Option 2,Correct Answer\nIts text (required),Its kind (optional),One (required),Two (required),A number\nHow many?,Multiple Choice,2,1,1\nWho?,Multiple Choice,Al,Mo,2\nWho?,Fill-in-the-Blank,Mo,mo,", [(("2", "1"), 0), (("Al", "Mo"), 1), ((), ("Mo", "mo"))]),
     "blooket.csv": ('"Blooket\nImport Template"\nQuestion #,Question Text,Answer 1,Answer 2,"Answer 3\n(Optional)","Time Limit (sec)\n(Max: 300 seconds)","Correct Answer(s)\n(Only include Answer #)"\n1,Who?,Al,Mo,,20,2', [(("Al", "Mo"), 1)]),
+    "timed.csv": ("Question Text,Option 1,Option 2,Correct Answer,Time in seconds\nHow many?,2,1,1,30", [(("2", "1"), 0)]),
+    "header.jsonl": ('{"header": {"dataset": "Ducks"}}\n{"context": "Mo sat.", "qas": [{"question": "Who?", "answers": ["Mo"]}]}', [((), ("Mo",))]),
     "notes.csv": ("Remember: questions have a limit of 120 characters.\nQuestion,Choice 1,Choice 2,Correct choice\nWho?,Al,Mo,Choice 2", [(("Al", "Mo"), 1)]),
     "app.json": ('{"quiz": {"title": "Mo", "questions": [{"text": "Who?", "answers": [{"text": "Al", "isCorrect": false}, {"text": "Mo", "isCorrect": true}]}]}}', [(("Al", "Mo"), 1)]),
     "rows.json": ('{"features": [{"name": "question"}], "rows": [{"row_idx": 0, "row": {"question": "Who?", "choices": ["Al", "Mo"], "correctIndex": 1}}]}', [(("Al", "Mo"), 1)]),

@@ -15,6 +15,7 @@ _FIELDS = {
     ),
     "id": "id qid questionid no nr number questionnumber questionno question# q# #",
     "type": "questiontype",
+    "time": "timelimit timeinseconds",
     "questions": "questions qas",
 }
 _KNOWN = {name: (field, rank) for field, names in _FIELDS.items() for rank, name in enumerate(names.split())}

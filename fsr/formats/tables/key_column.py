@@ -36,6 +36,7 @@ class Unkeyed:
     numbers: tuple[int, ...] = ()  # of the options' columns
     is_index: bool = False  # the row itself shows that its key is an index, or
     is_text: bool = False  # that it is a text
+    is_timed: bool = False  # as in a quiz tool's template, which asks for a position
 
 
 def is_given(value: Any) -> bool:
@@ -65,6 +66,8 @@ class KeyColumn:
         first, *others = best.values()
         if Form.LETTER in best or all(keys == first for keys in others):
             return with_keys(item, first)
+        if row.is_timed and row.numbers and Form.POSITION in best:
+            return with_keys(item, best[Form.POSITION])
         if Form.TEXT in best:
             remedy = "Give the option's text, in quotes." if type(row.answer) is int else "Give the option's letter."
             raise InputError(f"The answer {row.answer} is both an index and an option. {remedy}")

@@ -93,10 +93,11 @@ def read_rows(rows: Sequence[Row], *, story: str = "", is_table: bool) -> Sheet:
             if isinstance(row.fields, InputError):
                 raise row.fields
             values = [str(value) for value in row.fields.values() if is_given(value)]
-            if fields.has_question or len(rows) == 1 or not (is_table or values == [own]):
+            is_header = row is rows[0] and not fields.known and any(each.has_question for each in named[1:2])
+            if fields.has_question or len(rows) == 1 or not (is_table or is_header or values == [own]):
                 read.append((row.place, _read_item(fields, own, is_table)))
             elif others := [value for value in values if value != own]:
-                skipped.append(" ".join(others))  # such as the unused rows of a template
+                skipped.append(" ".join(others))  # such as a template's unused rows, or a data set's name
         except InputError as error:
             item = Item(str(own), Question(str(fields.known.get("question") or "")), id=_id(fields))
             read.append((row.place, Unkeyed(_refused(item, row.place, error))))
@@ -124,7 +125,7 @@ def _read_item(fields: Fields, story: Any, is_table: bool) -> Unkeyed:
     if not is_table and isinstance(fields.others.get("letters"), list):
         return Unkeyed(_as_exported(item, fields), answer, is_index=True)
     numbers = tuple(int(label) for label in columns if label.isdecimal())
-    return Unkeyed(item, answer, numbers, is_text=is_ticked or bool(fields.wrong))
+    return Unkeyed(item, answer, numbers, is_text=is_ticked or bool(fields.wrong), is_timed="time" in fields.known)
 
 
 def _as_exported(item: Item, fields: Fields) -> Item:
