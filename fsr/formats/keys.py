@@ -89,9 +89,8 @@ def _by_opening(answer: str, options: Sequence[str], letters: Sequence[str]) -> 
         key, rest = labels.index(found[1]), found[3].strip(" -\u2013\u2014:")
         if listed := by_letters(_REASON.split(name.replace(", ", ","), maxsplit=1)[0], options, letters):
             return listed if len(listed) > 1 or by_text(rest.strip("()"), options) in ([], [key]) else []
-        if rest.startswith(plain(options[key])) or not (by_text(rest, options) or found[1] in ("a", "i")):
-            return [key]
-        if found[2] and not by_text(rest, options):
+        is_word = found[1] in ("a", "i") and not found[2] and not rest.startswith(("is ", "because "))
+        if rest.startswith(plain(options[key])) or not (by_text(rest, options) or is_word):
             return [key]
     reasons = [found.start() for found in _REASON.finditer(name[:300])]
     return next((keys for end in reversed(reasons) if (keys := by_text(name[:end], options))), [])

@@ -205,6 +205,33 @@ def test_the_pages_before_passage_1_are_front_matter(tmp_path):
     assert essentials(sheet) == (STORY, ASKED)
 
 
+@pytest.mark.parametrize(("opener", "is_front_matter"), [("Read the story.", True), ("Now read the story.", False)])
+def test_an_earlier_page_that_no_question_is_about_is_left_out_with_a_warning(tmp_path, opener, is_front_matter):
+    front = "Schools may copy these pages."
+    sheet = write_pdf(
+        tmp_path / "a.pdf", rows_from(200, front), [*rows_from(120, f"{opener}\n{STORY}"), *rows_from(200, PRINTED)]
+    )
+    assert essentials(sheet) == (STORY if is_front_matter else f"{front} {STORY}", ASKED)
+    assert [front in note for note in sheet.notes] == [True] * is_front_matter
+
+
+@pytest.mark.parametrize("label", ["Item {}", "{}."])
+def test_a_questions_number_at_the_top_of_a_page_is_no_header(tmp_path, label):
+    pages = [
+        [(70, 70, 11, label.format(number)), *rows_from(95, f"{question}\nA. {first}\nB. {second}")]
+        for number, question, (first, second) in ASKED
+    ]
+    assert essentials(write_pdf(tmp_path / "a.pdf", rows_from(200, STORY), *pages)) == (STORY, ASKED)
+
+
+def test_a_table_of_keys_in_small_print(tmp_path):
+    rows = [("Item", "Standard", "Key"), ("1", "RL.1", "A"), ("2", "RL.2", "B")]
+    table = [(70 + 90 * x, 500 + 12 * y, 8, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    story = [row for place in range(3) for row in rows_from(120 + 28 * place, STORY)]
+    sheet = write_pdf(tmp_path / "a.pdf", [*story, *rows_from(300, PRINTED), *table])
+    assert [item.key for item in sheet.items] == [0, 1]
+
+
 @pytest.mark.parametrize(("setting", "value"), [("bold", True), ("underline", True), ("highlight_color", 7)])
 def test_the_one_option_that_stands_out_is_the_key(tmp_path, setting, value):
     document = docx.Document()
@@ -246,3 +273,4 @@ def test_an_answer_in_another_colour_than_the_text_is_the_key(tmp_path):
     sheet = read_sheet(tmp_path / "a.docx")
     assert [item.answers for item in sheet.items] == [("Crusts",), ("In town",)]
     assert "Check your understanding" in sheet.skipped
+    assert sheet.notes == ["A line in colour, underlined or highlighted below an open question is read as its key."]

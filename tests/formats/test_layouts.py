@@ -24,6 +24,7 @@ KEYED = {
     "texts": "Solutions\n1. Olu\n2. cocoa.",
     "texts with reasons": "Answer key\n1. Olu - he was fishing (paragraph 2)\n2. Cocoa, because it was cold",
     "letters with reasons": "Answers and explanations\n1. B. He heard it. So he came.\n\nA is wrong. Ines rang it.\n\n2. A) Cocoa",
+    "letters in sentences": "Answers\n1. B is correct. He came.\n2. A is correct. She had a flask.",
     "one line": "Answer key: 1B 2A",
     "one line, no heading": "1-b, 2-a",
     "a table": "Item\tStandard\tPoints\tKey\n1\tRL.3.1\t1\tB\n2\tRL.3.2\t1\tA",
@@ -67,6 +68,8 @@ CASES = {
     "two parts": ("1. Part A\nHow does Olu seem?\nA. kind\nB. cross\nPart B\nWhich detail shows it?\nA. He towed it.\nB. He fished.\n2. Who rang?\nA. Ines\nB. Olu", ["How does Olu seem? | kind | cross", "Which detail shows it? | He towed it. | He fished.", "Who rang? | Ines | Olu"]),
     "a quotation in the stem": ("1. Read this sentence.\n\nShe dropped the anchor and rang the brass bell.\n\nWhy did she do so?\n\nA. for help\n\nB. for fun", ["Read this sentence. She dropped the anchor and rang the brass bell. Why did she do so? | for help | for fun"]),
     "a choice of orders": ("1. Put the events in order.\n1) Olu tows.\n2) It stops.\nA. 1, 2\nB. 2, 1", ["Put the events in order. 1) Olu tows. 2) It stops. | 1, 2 | 2, 1"]),
+    "a form's numbered fields": ("1. Email *\n\n2. Your name *\n\n3. Who rang? *\nMark only one oval.\nInes\nOlu", ["Who rang? | Ines | Olu"]),
+    "a pointer below the number": ("Item 1\nRead this sentence from paragraph 2.\nOlu heard it.\nWhat did he hear?", ["Read this sentence from paragraph 2. Olu heard it. What did he hear?"]),
     "a word bank": ("Word Bank\nbell   anchor   fog\n\n1. She dropped the ______.\n2. She rang the ______.", ["She dropped the _____.", "She rang the _____."]),
     "a letter wins over a text": ("1. Which word comes first?\nA. the\nB. an\nC. a\nAnswer: A\n2. Which grade?\nA. C\nB. A\nC. B\nAnswer: A", ["Which word comes first? | *the | an | a", "Which grade? | *C | A | B"]),
     "numbers as bare options": ("1. How many people are there?\n2\n3\n4\n\n2. Who rang?\nInes\nOlu", ["How many people are there? | 2 | 3 | 4", "Who rang? | Ines | Olu"]),
@@ -149,6 +152,22 @@ def test_each_passage_has_its_own_questions_and_key(heading, number):
     assert not sheet.notes
 
 
+@pytest.mark.parametrize("head", ["The Bell\n", "The Bell\nby Ana Roy\n\n", "Read the poem\n"])
+def test_verse_in_lower_case_is_no_part_of_its_heading(head):
+    verse = "the river runs\nthe bell rings out\n\nand who should hear\nbut Olu"
+    assert read_worksheet(f"{head}{verse}\n\n{ASKED}").story == verse
+
+
+@pytest.mark.parametrize("facts", ["Subject: English\nClass: IV\nMax. Marks: 20", "Subject: English\tTime: 1 hr."])
+def test_facts_between_the_schools_name_and_the_title_are_left_out(facts):
+    assert read_worksheet(f"TAM SCHOOL\n{facts}\n\nThe Ferry\n\n{STORY}\n\n{ASKED}").story == STORY
+
+
+def test_speakers_between_a_title_and_a_subheading_are_kept():
+    play = f"Ines: Ring the bell.\nOlu: I will.\n\nScene Two\n\n{STORY}"
+    assert read_worksheet(f"The Ferry\n\n{play}\n\n{ASKED}").story == play
+
+
 def test_paired_passages_are_one_story_with_a_label_for_each():
     [item] = read_worksheet(f"Passage A\n{STORY}\n\nPassage B\n{OTHER}\n\n1. What do both describe?").items
     assert item.story == f"{STORY}\n\n{OTHER}"
@@ -182,6 +201,7 @@ def test_a_lead_in_joins_its_question_whatever_its_length():
         ("(1) Ines rang. (2) Olu came. (3) They left.", "sentence", {"2": "Olu", "3": "They"}),
         ("Ines rang\nthe bell\nand Olu\ncame to\n5  tow her\nhome.", "line", {"1": "Ines", "5": "tow", "6": "home."}),
         ("Ines rang\nthe bell\nand Olu\ncame to\ntow her     5\nhome.", "line", {"3": "and", "5": "tow"}),
+        ("Ines rang\nthe bell\nand Olu    3\ncame to\ntow her\nhome.    6", "line", {"3": "and", "5": "tow"}),
     ],
 )
 def test_a_storys_numbers_become_its_labels(numbered, kind, starts):

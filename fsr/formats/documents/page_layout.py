@@ -6,10 +6,10 @@ positions contradict it. Distances are in ems, the size of the type.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from fsr.formats.documents.lines import Type
 
@@ -18,8 +18,12 @@ SMALL_PRINT = 0.8  # of the size of the text around it
 MARGIN = 0.12  # the share of a page's height, at each end, where headers and footers stand
 MOST_ROWS = 500  # a page with more is a chart or a map, and is read as it was drawn
 _LABEL = re.compile(r"\(?(?:\d{1,3}|[A-Ka-k])[.)]?|[^\w\s]")
-_CONTENT = re.compile(r"\(?(?:\d{1,3}|[A-Ka-k])[.)]\s|[A-K]\s|(?i:question|q|passage|text|part) ?\d|(?i:answer)|_+$")
-_SMALL_CONTENT = re.compile(rf"{_LABEL.pattern}|(?i:answers?(?: key)?|key):.*")
+_LISTED_NUMBER = re.compile(r"\d{1,3}[.)]")  # at the top of a page, it is a question's
+_CONTENT = re.compile(
+    r"\(?(?:\d{1,3}|[A-Ka-k])[.)]\s|[A-K]\s|(?i:question|q|item|passage|text|part) ?\d|(?i:answer)|_+$"
+)
+# A key's heading, or a number with a letter in a cell of its own.
+_KEY = re.compile(r"(?i:answers?(?: key)?|key)(?::|$)|\d{1,3}(?:[.)] |[.)]?\t(?:[^\t]*\t){0,6})[A-K](?:\t|$)")
 _PAGE_NUMBER = re.compile(r"\W{0,3}(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?\W{0,3}", re.IGNORECASE)
 
 
@@ -116,7 +120,7 @@ def split_off_furniture(pages: Sequence[Page]) -> list[str]:
     small = {size for size in sizes if size <= SMALL_PRINT * body and 10 * sizes[size] < sizes.total()}
     furniture = [page.slanted for page in pages if page.slanted]
     for page in pages:
-        found = {row for row in page.rows if row.type.size in small and not _SMALL_CONTENT.fullmatch(row.text)}
+        found = set(_small_print(page.rows, small))
         for row, is_far_below in margins[page.number].items():
             repeats = len(seen[_without_numbers(row)]) >= max(2, len(pages) / 3)
             if _PAGE_NUMBER.fullmatch(row.text) or ((repeats or is_far_below) and not _CONTENT.match(row.text)):
@@ -201,6 +205,14 @@ def _unzip_columns(rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _small_print(rows: Sequence[Row], sizes: Collection[float]) -> Iterator[Row]:
+    """The rows in these sizes, but for labels, and for any run of them that holds a key."""
+    for size, group in groupby(rows, key=lambda row: row.type.size):
+        run = list(group)
+        if size in sizes and not any(_KEY.match(row.text) for row in run):
+            yield from (row for row in run if not _LABEL.fullmatch(row.text))
+
+
 def _margin_rows(page: Page) -> dict[Row, bool]:
     """The few rows at each end that a space parts from the body, and for each whether it lies far below it."""
     found: dict[Row, bool] = {}
@@ -208,7 +220,7 @@ def _margin_rows(page: Page) -> dict[Row, bool]:
     rows = sorted(page.rows, key=lambda row: row.foot)
     for end, inwards in ((page.top, rows[:5]), (page.bottom, rows[::-1][:5])):
         for count, row in enumerate(inwards[:4], start=1):
-            if abs(row.foot - end) > depth:
+            if abs(row.foot - end) > depth or (end == page.top and _LISTED_NUMBER.fullmatch(row.text)):
                 break
             inner = inwards[count] if count < len(inwards) else None
             space = abs(inner.foot - row.foot) / row.type.size if inner else depth

@@ -15,11 +15,13 @@ from fsr.formats.worksheet.kinds import Kind, is_instruction, speaks_of_test
 from fsr.formats.worksheet.parts import Part
 from fsr.formats.worksheet.questions import PART, Draft, read_question, sets_own_task
 from fsr.formats.worksheet.roles import Role
-from fsr.formats.worksheet.stories import Story, Use, read_story, use_of
+from fsr.formats.worksheet.stories import Story, Use, content_words, read_story, use_of
 from fsr.types import Item
 
 LONGEST_INSTRUCTION = 1_000
+MOST_PAIRED = 4  # passages above one set of questions
 _PASSAGE = re.compile(r"\b(?:passage|story|text|selection) (\d{1,3}|[A-J]|[IVX]{1,4})\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"\bnow read\b|\b(?:next|second|another) (?:story|passage|text|article|poem)\b", re.IGNORECASE)
 
 
 def assemble(parts: Sequence[Part], *, story: str, fallback_story: str) -> Sheet:
@@ -85,9 +87,8 @@ class _Assembly:
             use = use_of(prose, self._story, part.asked, is_announced=is_announced)
         if use is Use.STORY and not self._is_given:
             self._story = prose if self._is_asked_about else self._story.followed_by(prose)
-            if not self._items and _is_cover(part):
-                self._leave_out(self._story)
-                self._story = Story()
+            if not self._items:
+                self._leave_out_front_matter(part)
             self._first_story = self._first_story if self._items else self._story.text
             self._is_asked_about, self._instruction = False, ""
         elif use is not Use.INSTRUCTION and leads_question:
@@ -95,6 +96,14 @@ class _Assembly:
         else:
             self._leave_out(prose)
             self._instruction = prose.text[-LONGEST_INSTRUCTION:]
+
+    def _leave_out_front_matter(self, part: Part) -> None:
+        if not _is_cover(part):
+            if not _is_passed_over(part):
+                return
+            self._notes.append(f"No question seems to be about {self._story.text[:40]!r}, so that text is left out.")
+        self._leave_out(self._story)
+        self._story = Story()
 
     def _add_question(self, part: Part) -> None:
         if not self._is_given and any(wording.is_byline(block.text) for block in part.above):
@@ -155,12 +164,38 @@ def _passage_name(part: Part) -> str:
     return next((found[1] for found in names if found), "")
 
 
+def _is_passed_over(part: Part) -> bool:
+    """Whether unannounced prose gives the questions next to no words, unlike a longer story on later pages."""
+    above_next = part.following.above if part.following else []
+    page = part.blocks[0].lines[0].page
+    is_announced = any(each.kind is Kind.OPENER and each.lines[0].page == page for each in part.above)
+    if is_announced or not _ends_page(part) or any(_GOES_ON.search(each.text) for each in above_next):
+        return False
+    own, later, last = _words_of(part), set[str](), part
+    for _ in range(MOST_PAIRED):
+        if last.following is None or last.following.role is not Role.STORY:
+            break
+        last = last.following
+        later |= _words_of(last)
+    hits = len(last.asked & (own - later))
+    return len(own) < len(later) and 10 * hits < len(last.asked & (later - own))
+
+
+def _ends_page(part: Part) -> bool:
+    below = part.following.blocks if part.following else []
+    return bool(below) and part.blocks[-1].lines[-1].page < below[0].lines[0].page
+
+
+def _words_of(part: Part) -> set[str]:
+    return content_words(" ".join(block.text for block in part.blocks))
+
+
 def _is_cover(part: Part) -> bool:
     """Whether prose is a booklet's front matter: it stands above passage 1, or speaks of the test above a story."""
     following = part.following
     if following is None or following.role is not Role.STORY or not following.is_below(Kind.OPENER):
         return False
-    is_earlier = part.blocks[-1].lines[-1].page < following.blocks[0].lines[0].page
+    is_earlier = _ends_page(part)
     if is_earlier and _passage_name(following) in ("1", "A"):
         return True
     return sum(speaks_of_test(block.text) for block in part.blocks) * (4 if is_earlier else 2) >= len(part.blocks)

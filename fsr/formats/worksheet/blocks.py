@@ -94,6 +94,8 @@ def _relate(block: Block, above: Block) -> None:
     block.is_indented = not block.gap and line.indent > above.lines[0].indent + 1
     if block.runs_on and not block.gap and block.kind in (Kind.OPENER, Kind.EXERCISE) and block.text[0].islower():
         block.kind = above.kind  # the middle of a sentence starts no instruction
+    if above.number and above.is_listed and not above.body and ends_sentence(block.text):
+        _take_as_task(block)  # as if it stood beside the number
     if _is_named_line(block) and _is_named_line(above) and not (block.asks and above.asks):
         block.asks = above.asks = 0  # one speaker asks, and another replies
     rest, pair = wording.split_pair(block.text)
@@ -144,9 +146,15 @@ def _describe(lines: list[Line]) -> Block:
     is_idle = kind in (Kind.FURNITURE, Kind.PROMPT)  # "Question 1 ..... 4" is in a table of contents
     if label and body and block.is_listed and not (is_idle and (not label.name or label.style == NAMED)):
         block.kind = _kind_after(label, body)
-        if block.kind is Kind.EXERCISE and label.is_number and not speaks_of_test(body):
-            block.kind, block.asks = Kind.TEXT, max(asks, wording.UNFINISHED)  # "4. Underline the word for wet."
+        if label.is_number:
+            _take_as_task(block)
     return block
+
+
+def _take_as_task(block: Block) -> None:
+    """A numbered instruction is a question, or the start of one: "4. Underline the word for wet"."""
+    if block.kind is Kind.EXERCISE and not speaks_of_test(block.body):
+        block.kind, block.asks = Kind.TEXT, max(block.asks, wording.UNFINISHED)
 
 
 def _kind_after(label: Label, body: str) -> Kind:
@@ -154,6 +162,8 @@ def _kind_after(label: Label, body: str) -> Kind:
     kind = kind_of(body)
     if kind in (Kind.OPENER, Kind.EXERCISE, Kind.HEADING) or (label.style == BULLET and kind is not Kind.PROMPT):
         return kind
+    if kind is Kind.FURNITURE and label.is_number and body.endswith("*"):
+        return kind  # a form numbers its required fields along with its questions
     return Kind.KEY if kind is Kind.KEY and not label.name else Kind.TEXT
 
 
@@ -176,16 +186,17 @@ def _find_titles(blocks: Sequence[Block]) -> None:
 def _find_preamble(blocks: Sequence[Block]) -> None:
     """Lines such as "Aim: ..." above the story's title are headings too. Unlike speakers, each has its own name."""
     named: dict[str, Block] = {}
+    is_below_title = False  # which may be the school's name, or that of a play
     for block in blocks:
         is_named = block.label is None and wording.opens_with_name(block.text)
         name = block.text.partition(":")[0]
         if block.kind is Kind.OPENER or (block.is_title and _stands_out(block) and not is_named):
             for each in named.values():
                 each.is_title, each.asks = True, 0
-            if block.is_title:
-                return
+            is_below_title = is_below_title or block.is_title
         elif block.kind in (Kind.TEXT, Kind.REMARK):
-            if not is_named or name in named or block.is_prose:
+            is_speech = (block.is_prose or is_below_title) and ends_sentence(block.text) and "\t" not in block.text
+            if not is_named or name in named or is_speech:
                 return
             named[name] = block
 

@@ -33,7 +33,7 @@ _SECTION = rf"(?:part|section|exercise|task|activity|unit|lesson|session) {_NAME
 _TEXTS = r"stor(?:y|ies)|passages?|texts?|selections?|articles?|poems?|extracts?|excerpts?|dialogue|conversation"
 _FIELD = (
     r"(?:(?:student|pupil|parent|first|last|full|your|total)(?:'s)? )?"
-    r"(?:name|date|class|period|grade|score|teacher|signature|signed)"
+    r"(?:name|e-?mail(?: address)?|date|class|period|grade|score|teacher|signature|signed)"
 )
 _EXERCISES = (
     r"multiple[ -]choice|(?:short|long|extended|constructed|selected|written)[ -](?:answer|response)s?|matching"
@@ -49,7 +49,7 @@ _LINES = {
         rf"[(\[]?{MARKS}[)\]]?",
     ),
     Kind.FURNITURE: _whole(
-        rf"(?=.*[:_\t])(?:{_FIELD}(?![a-z])[\s_.:/]*+)++|{_FIELD}:? ?(?:__|\.\.\.).*",
+        rf"(?=.*[:_\t])(?:{_FIELD}(?![a-z])[\s_.:/]*+)++|{_FIELD}:? ?(?:(?:__|\.\.\.).*|\*)",
         r"(?:(?:marks|points|score|total(?: marks)?):? ?)?[_\s]*+(?:/|out of) ?\d+(?: marks| points)?",
         r"(?:[a-z][a-z' ]{0,24}:\s?_{2,}+\s?){2,}",
         r"(?:marks|points|total(?: marks)?): ?[\d_][\d_ /]*",

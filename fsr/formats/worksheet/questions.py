@@ -16,6 +16,7 @@ from fsr.formats.worksheet.roles import Role
 from fsr.types import Item, Question
 
 STRESSED_KEY = "Where one option is in bold or colour, underlined or highlighted, it is read as the key."
+STRESSED_ANSWER = "A line in colour, underlined or highlighted below an open question is read as its key."
 PART = re.compile(r"^Part ([A-D])\b[:.]? ?")  # of a question that has several
 _OPENING_MARKS = re.compile(rf"^[(\[]?{wording.MARKS}[)\]]? (?![a-z])")
 _KEY_WORDS = re.compile(r"[^:=\t]{0,30}?(?: is\b:?|[:=\t]| [-\u2013] |\. )")
@@ -52,6 +53,7 @@ class Draft:
     options: list[Choice] = field(default_factory=list)
     key: list[str] = field(default_factory=list)
     has_list: bool = False  # in its stem
+    is_key_guessed: bool = False  # only its type shows that it is one
 
     def add(self, role: Role, block: Block) -> None:
         label, is_stressed = block.label, block.lines[0].is_stressed
@@ -67,6 +69,7 @@ class Draft:
         elif role is Role.MORE_OPTION:
             self.options[-1].parts.append(block.text)
         elif role is Role.KEY:
+            self.is_key_guessed = block.kind is Kind.TEXT and (self.is_key_guessed or not self.key)
             self.key = [*self.key, text] if block.kind is Kind.TEXT else [_key_text(text)]
         elif role is Role.BARE_OPTION or label is None:
             self.options.append(Choice("", [block.text], False, "", is_stressed))
@@ -99,6 +102,8 @@ def read_question(draft: Draft, notes: list[str]) -> list[Item]:
     if len(stressed) == 1 < len(options) and not (ticked or key):
         ticked = stressed
         notes += [STRESSED_KEY] * (STRESSED_KEY not in notes)
+    if draft.is_key_guessed and STRESSED_ANSWER not in notes:
+        notes.append(STRESSED_ANSWER)
     if 0 < len(ticked) < len(options):
         item = with_keys(item, ticked)
     return [with_key(item, key, notes) if key else item]

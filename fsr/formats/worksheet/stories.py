@@ -15,8 +15,7 @@ from fsr.formats.worksheet.labels import LINE_STEP, NAMED, follows, read_label, 
 from fsr.formats.worksheet.wording import sentences
 from fsr.types import StoryLabel
 
-_RIGHT_MARGIN = re.compile(r"(?:\t|  )\(?(\d{0,2}[05])\)?$")
-_WORD_COUNT = re.compile(r"(?:\t|  )\(?(\d{1,4})\)?$")
+_RIGHT_MARGIN = re.compile(r"(?:\t|  )\(?(\d{1,4})\)?$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _COMMON_WORDS = """
 about after again all also am an and any are as at back be because been before but by came can come could day did do
@@ -81,12 +80,10 @@ def _read_passage(blocks: Sequence[Block]) -> Story:
     names = {place: name for place, line in enumerate(lines) if (name := numbered.get(id(line)))}
     texts = [line.text[_label_width(line) :] if place in names else line.text for place, line in enumerate(lines)]
     texts = _without_word_counts(texts)
-    if not names:
-        found = {place: each for place, text in enumerate(texts) if (each := _RIGHT_MARGIN.search(text))}
-        if all(0 < int(later[1]) - int(each[1]) <= 2 * LINE_STEP for each, later in pairwise(found.values())):
-            for place, each in found.items():
-                names[place], texts[place] = each[1], texts[place][: each.start()].rstrip()
     kind = _kind(names, lines, texts)
+    if not names:
+        kind, names = "line", _right_margin_numbers(texts)
+        texts = [_RIGHT_MARGIN.sub("", text) if place in names else text for place, text in enumerate(texts)]
     if kind == "line":
         names = _count_lines(names, blocks)
     parts, labels, length = [], [], 0
@@ -99,11 +96,20 @@ def _read_passage(blocks: Sequence[Block]) -> Story:
     return Story("".join(parts).rstrip(), tuple(labels))
 
 
+def _right_margin_numbers(texts: Sequence[str]) -> dict[int, str]:
+    """By their line's place: numbers that count the lines exactly, or else those that rise in fives."""
+    found = {place: int(each[1]) for place, text in enumerate(texts) if (each := _RIGHT_MARGIN.search(text))}
+    if len(found) < 2 or any(number != place + 1 for place, number in found.items()):
+        found = {place: number for place, number in found.items() if number % LINE_STEP == 0 and number < 1000}
+    is_run = all(0 < later - number <= 2 * LINE_STEP for number, later in pairwise(found.values()))
+    return {place: str(number) for place, number in found.items() if is_run}
+
+
 def _without_word_counts(texts: list[str]) -> list[str]:
     """A passage for reading aloud has the number of words so far at the end of each line."""
-    counts = [found for text in texts if (found := _WORD_COUNT.search(text))]
+    counts = [found for text in texts if (found := _RIGHT_MARGIN.search(text))]
     fits = sum(int(later[1]) - int(each[1]) == len(later.string.split()) - 1 for each, later in pairwise(counts))
-    return [_WORD_COUNT.sub("", text) for text in texts] if fits > max(1, len(counts) / 2) else texts
+    return [_RIGHT_MARGIN.sub("", text) for text in texts] if fits > max(1, len(counts) / 2) else texts
 
 
 def use_of(prose: Story, story: Story, asked: set[str], *, is_announced: bool = False) -> Use:

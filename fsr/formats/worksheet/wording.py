@@ -81,8 +81,8 @@ def opens_letter(text: str) -> bool:
 
 
 def opens_with_name(text: str) -> bool:
-    """As a speaker's line does, or a fact about the lesson such as "Aim: to find details"."""
-    return _FIELD.match(text) is not None and not opens_letter(text)
+    """As a speaker's line does, or a fact about the lesson such as "Aim: to find details" or "Subject: English"."""
+    return _FIELD.match(text) is not None and (text.startswith("Subject") or not opens_letter(text))
 
 
 def is_title_case(text: str) -> bool:

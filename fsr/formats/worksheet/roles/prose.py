@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fsr.formats.documents.lines import ends_sentence
 from fsr.formats.unsupported import MATCHING, ORDERING, unsupported
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.kinds import Kind
@@ -37,13 +38,20 @@ def as_aside(state: State, block: Block) -> Step:
         score = min(score, LABELLED_HEADING) if block.letter or block.number else score
     elif block.is_title:
         score, opening = _title_score(state, block), BELOW_TITLE
-    elif is_below_heading and (block.runs_on or block.is_indented):  # the rest of an instruction
+    elif is_below_heading and (_ends_heading(state, block) or block.is_indented):
         return Role.ASIDE, state, 0.2 if block.runs_on else -1
     else:
         is_page_number = block.text.isdecimal()
         return Role.ASIDE, state, 0.2 if is_page_number else FITS_NOWHERE
     opening = opening if state.opening is None else max(opening, state.opening)
     return Role.ASIDE, state._replace(opening=opening, exercise=_exercise(state, block), step=step), score
+
+
+def _ends_heading(state: State, block: Block) -> bool:
+    """The rest of an instruction wraps or ends its sentence, unlike verse in lower case where a story may start."""
+    if state.opening is not None and state.opening < BELOW_TITLE:
+        return block.runs_on
+    return block.runs_on and not block.gap and (block.lines[0].is_wrapped or ends_sentence(block.text))
 
 
 def _title_score(state: State, block: Block) -> float:
