@@ -48,6 +48,7 @@ class ReaderRecipe(_Recipe):
     score_penalty: float = Field(default=0.2, ge=0)  # L2, on the head's linear score of frozen states
     truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads
     verdict_penalty: float = Field(default=0.3, ge=0)
+    keep_match: bool = True  # false zeroes the choice head's match term after training, where it only memorises
     start_from: str | None = None  # a checkpoint
     dev_share: float = Field(default=0, ge=0, le=0.5)  # of the training stories, to choose the best epoch on
     control: Control | None = None  # train on wrong annotations

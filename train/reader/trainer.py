@@ -76,6 +76,8 @@ class ReaderTrainer:
         slow = loop.ENCODER if self.batcher.states is None else LINEAR_HEADS
         task = loop.Task(label, self._group(examples), self.batcher.collate, loss, score, slow)
         loop.fit(network, task, self.recipe.training, self.accelerator, self._progress)
+        if not self.recipe.keep_match:
+            nn.init.zeros_(network.head.query.weight)
         return network
 
     def predict(self, network: Network, examples: Sequence[KeyedExample]) -> list[ScoredExample]:

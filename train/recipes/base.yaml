@@ -10,9 +10,10 @@ model:
 data: [mctest, squad2, fairytaleqa]
 reworded_limit: 1200
 made_questions: true
+keep_match: false
 folds: 5
 dev_share: 0.05
 training:
-  epochs: 3
+  epochs: 2
   learning_rate: 1.5e-3
   weight_decay: 0.1

@@ -10,6 +10,7 @@ model:
 data: [mctest, squad2, fairytaleqa]
 reworded_limit: 1200
 made_questions: true
+keep_match: false
 folds: 5
 dev_share: 0.05
 training:
