@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from fsr.language.lexicon import MAX_HOPS, Lexicon
 
-# Sleep precedes Waking_up, and FrameNet says "see also" of frames that are easily confused.
-_UNLIKE = ("Precedes", "See_also")
+# Sleep precedes Waking_up, both are subframes of one cycle, and "see also" marks a contrast.
+_UNLIKE = ("Precedes", "Subframe", "See_also")
 
 
 @lru_cache(maxsize=256)

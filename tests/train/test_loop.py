@@ -45,14 +45,15 @@ def test_a_killed_run_goes_on_exactly(tmp_path):
 
 
 def test_a_save_cut_short_leaves_the_last_good_one(tmp_path, monkeypatch):
-    progress, write = Progress(tmp_path), Path.write_bytes
+    progress, open_file = Progress(tmp_path), Path.open
     progress.save("stage", {"step": 1})
 
-    def write_half(path, content):
-        write(path, content[: len(content) // 2])
+    def write_a_little(path, mode):
+        with open_file(path, mode) as file:
+            file.write(b"PK")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr(Path, "open", write_a_little)
     with pytest.raises(KeyboardInterrupt):
         progress.save("stage", {"step": 2})
     assert progress.load("stage") == {"step": 1}

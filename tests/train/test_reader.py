@@ -23,7 +23,14 @@ from train.reader.losses import total_loss
 from train.reader.run import ReaderRun
 from train.recipe import load_recipe
 
-SMALL = ["model.width=16", "folds=0", "made_questions=false", "training.batch_size=4", "training.learning_rate=3e-3"]
+SMALL = [
+    "model.width=16",
+    "folds=0",
+    "keep_match=true",
+    "made_questions=false",
+    "training.batch_size=4",
+    "training.learning_rate=3e-3",
+]
 TRAINED = ["training.encoder_learning_rate=3e-3", "training.epochs=8"]
 FINE_TUNED = [*TRAINED, "model.encoder.frozen=false"]
 FSR = [*FINE_TUNED, "model.packer=per-option", "model.architecture=fsr", "model.syntax=false"]

@@ -84,11 +84,12 @@ class ReaderTrainer:
         return predict(network, examples, self.batcher, self.accelerator)
 
     def split_off_dev(self, examples: Sequence[KeyedExample]) -> tuple[Sequence[KeyedExample], list[KeyedExample]]:
-        if not self.recipe.dev_share:
+        """The examples to train on, and those to choose the best epoch on. A share of under one story is none."""
+        stories = [each.item.source or each.item.story for each in examples]
+        parts = round(1 / self.recipe.dev_share) if self.recipe.dev_share else 0
+        if not 0 < parts <= len(set(stories)):
             return examples, []
-        folds = assign_folds(
-            [each.item.source or each.item.story for each in examples], round(1 / self.recipe.dev_share)
-        )
+        folds = assign_folds(stories, parts)
         pairs = list(zip(examples, folds, strict=True))
         return [each for each, fold in pairs if fold], [each for each, fold in pairs if not fold]
 
