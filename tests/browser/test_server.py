@@ -142,7 +142,12 @@ def test_a_long_parse_takes_turns_and_ends_when_its_client_leaves(server, waitin
         ("call/v2/parse", ["Mo"], 400, "must be a JSON object"),
         ("call/v2/anser", ASKED, 404, "no endpoint 'anser'. There are: answer, answer_many, parse."),
         ("call/anser", {"data": []}, 404, "no endpoint 'anser'"),
-        ("call/answer", {"data": [story("TooFew")]}, 400, "for each of: story, question, options, model, read_all."),
+        (
+            "call/answer",
+            {"data": [story("TooFew")]},
+            400,
+            "for each of: story, question, options, model, read_all, unanswerable.",
+        ),
         ("queue/join", {"data": [], "fn_index": 999, "session_hash": "a"}, 404, "no endpoint '999'"),
     ],
 )
