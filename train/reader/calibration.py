@@ -18,7 +18,7 @@ from train.reader.predictions import ScoredExample
 
 # The share of questions with options that their story cannot answer, to which the held-out ones are reweighted.
 UNANSWERABLE_CHOICES = 0.1
-USUALLY_UNANSWERABLE = 0.15  # of open questions, unless the user says otherwise: a teacher's are mostly fair
+USUALLY_UNANSWERABLE = 0.2  # of open questions, unless the user says otherwise: a teacher's are mostly fair
 # With fewer questions of a class, a fit would follow their noise.
 ENOUGH = 20
 
