@@ -180,7 +180,15 @@ class FramePath:
 
 
 # "not stated" is said only of a story that was read whole, and "not found" of one that was read in part.
-Status = Literal["answered", "implied", "not stated", "not found"]
+Status = Literal["answered", "implied", "not stated", "not found", "unsupported"]
+# What a question asks for. The last four are for a person to answer, and have the status "unsupported".
+Kind = Literal["choice", "selection", "ordering", "open", "opinion", "long answer", "picture", "missing part"]
+_UNSUPPORTED = {
+    "opinion": "This asks for the pupil's own opinion or experience, so it has no single answer.",
+    "long answer": "This asks for a longer piece of writing, which the model cannot give.",
+    "picture": "This is about a picture, and the model reads only text.",
+    "missing part": "This names a paragraph, line or earlier question that the model was not given.",
+}
 _NO_SPAN = {
     "implied": "Not stated in so many words.",
     "not stated": "The story doesn't say.",
@@ -190,12 +198,17 @@ _NO_SPAN = {
 
 @dataclass(frozen=True, kw_only=True)
 class Result(_AsJson):
-    """`tied` lists the options that share the top probability, and is empty when one option wins."""
+    """`tied` lists the options that share the top probability, and is empty when one option wins.
+
+    `choices` are all the chosen options: one, several for a selection, or all in sequence for an ordering.
+    """
 
     question: str
     answer: str | None
     confidence: float
+    kind: Kind = "open"
     choice: int | None = None
+    choices: tuple[int, ...] = ()
     options: tuple[Option, ...] = ()
     span: Span | None = None
     support: tuple[Span, ...] = ()
@@ -211,8 +224,15 @@ class Result(_AsJson):
     @property
     def remark(self) -> str:
         """What a person should be told beside the answer, or in its place."""
+        if self.status == "unsupported":
+            return _UNSUPPORTED[self.kind]
         doubt = "A tie." if self.tied else "Not sure." if self.unsure else ""
-        return f"{_NO_SPAN.get(self.status, '')} {doubt}".strip()
+        note = "Written by the model, not quoted from the story." if self.is_written else _NO_SPAN.get(self.status, "")
+        return f"{note} {doubt}".strip()
+
+    @property
+    def is_written(self) -> bool:
+        return self.status == "implied" and self.answer is not None
 
     def source_text(self, link: FramePath) -> str:
         """The words of the question or option from which a link starts."""

@@ -5,13 +5,13 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from fsr.layout import BLANK_LINE, LINE
+
 # A longer sentence is cut, since a word lists all of its ancestors and a role is sought among all spans.
 MAX_SENTENCE_WORDS = 100
 LONGEST_VERSE, SHORTEST_STANZA = 70, 3  # characters in a line, and lines
 
 WORD = re.compile(r"\w+|[^\w\s]")  # close to spaCy's words, at a fraction of the cost
-_LINE = re.compile(r"[^\r\n\u2028\u2029]+")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029")
 _STOP_WITHIN = re.compile(r"[a-z]{2}[.!?] ")
 _STOPS, _PAUSES = frozenset(".!?…"), frozenset(",;:")
 _CLOSERS, _EITHER_END = frozenset("\u201d\u2019\u00bb\u203a)]"), frozenset("\"'*_")
@@ -87,10 +87,10 @@ def _is_clitic(words: Sequence[re.Match[str]], index: int) -> bool:
 
 def _from_layout(text: str) -> Iterator[int]:
     """The starts of paragraphs, of lines of verse, and of other lines that cannot be the rest of a wrapped one."""
-    bounds = [0, *(found.end() for found in _BLANK_LINE.finditer(text)), len(text)]
+    bounds = [0, *(found.end() for found in BLANK_LINE.finditer(text)), len(text)]
     for start, end in pairwise(bounds):
         yield start
-        lines = [line for line in _LINE.finditer(text, start, end) if line[0].strip()]
+        lines = [line for line in LINE.finditer(text, start, end) if line[0].strip()]
         texts = [line[0].strip() for line in lines]
         width = max(map(len, texts), default=0)
         is_verse = _is_verse(texts, width)

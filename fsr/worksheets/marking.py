@@ -20,6 +20,11 @@ class Mark:
     confidence: float
 
     @property
+    def agrees(self) -> bool:
+        """Whether the answer means what the key does. The page, the command and the exports all mark by this."""
+        return self.is_right
+
+    @property
     def is_right(self) -> bool:
         return self.f1 >= RIGHT_ENOUGH
 
