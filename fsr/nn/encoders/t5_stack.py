@@ -131,11 +131,16 @@ class Stack(nn.Module):
         return table.index_select(1, places.flatten()).unflatten(1, places.shape).transpose(0, 1).contiguous()
 
     def _buckets(self, distances: Tensor) -> Tensor:
-        """Half of the buckets face each way. Half of those are exact, and the others grow logarithmically."""
+        """Half of the buckets face each way."""
         half = self.distance_bias.num_embeddings // 2
-        exact, size = half // 2, distances.abs()
-        far = exact + ((size.clamp(min=1) / exact).log() / math.log(self.max_distance / exact) * (half - exact)).long()
-        return half * (distances > 0) + torch.where(size < exact, size, far.clamp(max=half - 1))
+        return half * (distances > 0) + distance_buckets(distances.abs(), half, self.max_distance)
+
+
+def distance_buckets(sizes: Tensor, count: int, max_distance: int) -> Tensor:
+    """Half of the buckets are exact, and the others grow logarithmically."""
+    exact = count // 2
+    far = exact + ((sizes.clamp(min=1) / exact).log() / math.log(max_distance / exact) * (count - exact)).long()
+    return torch.where(sizes < exact, sizes, far.clamp(max=count - 1))
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: float) -> Tensor:

@@ -50,5 +50,9 @@ class Tokenizer:
     def spell(self, texts: Sequence[str]) -> list[list[int]]:
         return [self._plain(each.ids) for each in self._backend.encode_batch_fast(texts, add_special_tokens=False)]
 
+    def join(self, ids: Sequence[int]) -> str:
+        """The text of some pieces, without the control pieces."""
+        return self._backend.decode(list(ids), skip_special_tokens=True)
+
     def _plain(self, ids: list[int]) -> list[int]:
         return [self.unknown if id_ in self.special else id_ for id_ in ids]
