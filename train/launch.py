@@ -1,19 +1,23 @@
 """Join the processes that `accelerate launch` has started."""
 
 import os
+from datetime import timedelta
 from typing import Any
 
 import joblib
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 
 from fsr.cli import terminal
 from train.recipe import Schedule
 
+# The other processes wait while the first downloads and annotates, which can take hours. NCCL's default is 10 minutes.
+LONGEST_WAIT = timedelta(hours=24)
+
 
 def start(schedule: Schedule, **settings: Any) -> Accelerator:
     """`settings` are the Accelerator's."""
-    accelerator = Accelerator(**settings)
+    accelerator = Accelerator(kwargs_handlers=[InitProcessGroupKwargs(timeout=LONGEST_WAIT)], **settings)
     if accelerator.is_main_process:
         terminal.show_progress_messages()
     if schedule.threads or torch.get_num_threads() == 1:  # one is the launcher's default, even on a CPU alone

@@ -7,6 +7,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
@@ -86,6 +87,16 @@ class Batcher:
         self._annotations = AnnotationCache()
         self._unpacked: WeakKeyDictionary[KeyedExample, Example] = WeakKeyDictionary()
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a spawned worker is sent (on macOS, Windows and Python 3.14): all but the caches in memory."""
+        packer = copy(self._packer)
+        packer.tokenizer = copy(packer.tokenizer)
+        vars(packer.tokenizer).pop("split", None)
+        return vars(self) | {"_packer": packer, "_unpacked": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _unpacked=WeakKeyDictionary())
 
     def prepare(
         self, items: Sequence[Item], accelerator: Accelerator, control: Control | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save
@@ -27,6 +28,10 @@ class StateCache:
         self._reader = WindowEncoder(encoder, config)
         identity = (encoder.identity, self._reader.depth, STAND_IN, CROSS_OPTION_DISTANCE, ARITHMETIC)
         self._folder = cache_folder("states") / digest(repr(identity).encode())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker only loads states, so it is not sent the encoder."""
+        return {"_folder": self._folder}
 
     def path(self, window: Window) -> Path:
         content = torch.stack([window.ids, window.parts, window.positions]).numpy().tobytes()
