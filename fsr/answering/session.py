@@ -106,6 +106,11 @@ class StorySession:
         (result, best), *others = (self._conclude(question, options, own, read, guess) for own in found)
         return [self._explain(question, replace(result, read=read), best), *(other for other, _ in others)]
 
+    @property
+    def chunks(self) -> Sequence[Span]:
+        """The parts in which the story is parsed, each of which `analyse_story` takes."""
+        return self._passages.chunks
+
     def analyse_story(self, part: Span | None = None) -> Analysis:
         """A long story is parsed chunk by chunk, and only where it is needed."""
         parts = []
