@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic_core import to_jsonable_python
@@ -15,7 +15,13 @@ SURE = 0.7
 class _AsJson:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and the HTTP API returns."""
-        return to_jsonable_python(self)
+        return to_jsonable_python(self, exclude={"story"})
+
+    def _repr_html_(self) -> str:
+        """What a notebook displays."""
+        from fsr.notebook.display import to_html
+
+        return to_html(self)
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,9 @@ class Analysis(_AsJson):
     words: tuple[Word, ...]
     sentences: tuple[Span, ...]
     frames: tuple[Frame, ...]
+
+    def __repr__(self) -> str:
+        return f"Analysis({len(self.words)} words, {len(self.sentences)} sentences, {len(self.frames)} frames)"
 
 
 @dataclass(frozen=True)
@@ -220,6 +229,10 @@ class Result(_AsJson):
     tied: tuple[int, ...] = ()
     frame_paths: tuple[FramePath, ...] = ()
     frame_attention: tuple[FrameAttention, ...] = ()
+    story: str = field(default="", compare=False)  # for display only, and left out of the JSON
+
+    def __repr__(self) -> str:
+        return f"Result(answer={self.answer!r}, confidence={self.confidence:.2f}, status={self.status!r})"
 
     @property
     def remark(self) -> str:

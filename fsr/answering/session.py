@@ -104,7 +104,10 @@ class StorySession:
             self._pause()
         read = merge(passages)
         (result, best), *others = (self._conclude(question, options, own, read, guess) for own in found)
-        return [self._explain(question, replace(result, read=read), best), *(other for other, _ in others)]
+        return [
+            self._explain(question, replace(result, read=read, story=self.story), best),
+            *(other for other, _ in others),
+        ]
 
     @property
     def chunks(self) -> Sequence[Span]:

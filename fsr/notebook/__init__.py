@@ -1,0 +1,1 @@
+"""How results and parses display in a notebook."""
