@@ -13,6 +13,8 @@ from fsr.nn.kernel_cache import bound_kernel_cache
 MAX_WEIGHT = 63
 MAX_INPUT, ZERO = 127, 128
 USUAL_PIECES = 256
+# From here up float32 holds only whole numbers, so adding it rounds a value and leaves that in the lowest byte.
+ROUNDER = 2.0**23
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -30,11 +32,12 @@ class Int8Linear(nn.Module):
         self._packed = torch.ops.onednn.qlinear_prepack(integers, [USUAL_PIECES, integers.shape[1]])
         self._scales = scales.clone()
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
-        self._offset = torch.tensor(ZERO + 0.5)  # the cast rounds down
+        self._offsets = torch.full((integers.shape[1],), ROUNDER + ZERO)  # a scalar here is four times as slow
 
     def forward(self, inputs: Tensor) -> Tensor:
-        steps = inputs.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(MAX_INPUT)
-        integers = torch.addcmul(self._offset, inputs, steps.reciprocal()).int().byte()  # one cast is slower than two
+        largest = torch.maximum(inputs.amax(dim=-1, keepdim=True), inputs.amin(dim=-1, keepdim=True).neg_())
+        steps = largest.clamp_(min=1e-12).div_(MAX_INPUT)
+        integers = torch.addcmul(self._offsets, inputs, steps.reciprocal()).view(torch.int32).byte()
         outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )

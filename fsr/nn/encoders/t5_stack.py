@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -85,12 +85,12 @@ class Layer(nn.Module):
         `earlier` holds the keys and values of pieces that stand before these. Attention runs in the type of `bias`.
         """
         rate = self.dropout if self.training else 0.0
-        projected = self.query_key_value(self.attention_norm(states)).to(bias.dtype)
-        projected = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).contiguous()
+        projected = self.query_key_value(self.attention_norm(states)).unflatten(-1, (3, self.heads, -1))
+        projected = _laid_out(projected.permute(2, 0, 3, 1, 4), bias.dtype)
         own = projected[1:]
         keys, values = own if earlier is None else torch.cat([earlier, own], dim=3)
         attended = attend(projected[0], keys, values, bias, rate)
-        states = states + dropout(self.mix(attended.transpose(1, 2).flatten(2).to(states.dtype)), rate)
+        states = states + dropout(self.mix(_laid_out(attended.transpose(1, 2), states.dtype).flatten(2)), rate)
 
         hidden = self.expand(self.feed_forward_norm(states))
         if self.activation.startswith("gated"):
@@ -145,9 +145,27 @@ def distance_buckets(sizes: Tensor, count: int, max_distance: int) -> Tensor:
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: float) -> Tensor:
     """On a CPU, and at a window's length, two plain products are up to twice as fast as the fused kernel."""
-    if queries.is_cpu:
-        return dropout((queries @ keys.mT).add_(bias).softmax(dim=-1), rate) @ values
-    return scaled_dot_product_attention(queries, keys, values, attn_mask=bias, dropout_p=rate, scale=1.0)
+    if not queries.is_cpu:
+        return scaled_dot_product_attention(queries, keys, values, attn_mask=bias, dropout_p=rate, scale=1.0)
+    scores = torch.baddbmm(bias.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT)
+    return dropout(_softmax(scores), rate).view_as(bias) @ values
+
+
+def _softmax(scores: Tensor) -> Tensor:
+    """In bf16 oneDNN's is twice as fast as torch's own, copies included. It has no gradient."""
+    if scores.dtype == torch.bfloat16 and not scores.requires_grad and _has_onednn_bfloat16():
+        return scores.to_mkldnn().softmax(dim=-1).to_dense()
+    return scores.softmax(dim=-1)
+
+
+@cache
+def _has_onednn_bfloat16() -> bool:
+    return bool(torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+
+
+def _laid_out(values: Tensor, dtype: torch.dtype) -> Tensor:
+    """Cast and make contiguous in one copy."""
+    return values.to(dtype, memory_format=torch.contiguous_format, copy=True)
 
 
 def _of_layer(find: Callable[[str], Any], index: int, name: str) -> Any:
