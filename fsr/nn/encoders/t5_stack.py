@@ -147,8 +147,9 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: fl
     """On a CPU, and at a window's length, two plain products are up to twice as fast as the fused kernel."""
     if not queries.is_cpu:
         return scaled_dot_product_attention(queries, keys, values, attn_mask=bias, dropout_p=rate, scale=1.0)
+    bias = bias.expand(*queries.shape[:-1], -1)
     scores = torch.baddbmm(bias.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT)
-    return dropout(_softmax(scores), rate).view_as(bias) @ values
+    return dropout(_softmax(scores), rate).view(bias.shape) @ values
 
 
 def _softmax(scores: Tensor) -> Tensor:
