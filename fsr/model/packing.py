@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy
 import torch
@@ -17,6 +18,8 @@ import torch
 from fsr.errors import LimitError
 from fsr.nn.encoders.tokenizer import Tokenizer
 from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, TEMPLATE, Window
+
+STORIES_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,18 @@ class Packer(ABC):
         self.tokenizer = tokenizer
         self.max_pieces = max_pieces
         self.template = template
+        self._stories: dict[tuple[str, int], list[Piece]] | None = None
+
+    def remembering(self) -> Self:
+        """A copy that keeps the pieces of its latest stories. The network's own packer keeps nobody's text."""
+        packer = copy(self)
+        packer._stories = {}
+        return packer
 
     def pack(self, story: str, question: str, options: Sequence[str], *, start: int = 0) -> list[Window]:
         """`start` is the offset of a `story` that is a passage of a longer one."""
         windows = self._arrange(
-            self.split(story, STORY, start),
+            self._split_story(story, start),
             self.split(question, QUESTION),
             [self.split(option, FIRST_OPTION + index) for index, option in enumerate(options)],
         )
@@ -61,6 +71,13 @@ class Packer(ABC):
     def split(self, text: str, part: int, offset: int = 0) -> list[Piece]:
         pieces = zip(*self.tokenizer.split(text), strict=True)
         return [Piece(id_, part, offset + start, offset + end) for id_, (start, end) in pieces]
+
+    def _split_story(self, story: str, start: int) -> list[Piece]:
+        kept = {} if self._stories is None else self._stories
+        pieces = kept[story, start] = kept.pop((story, start), None) or self.split(story, STORY, start)
+        if len(kept) > STORIES_KEPT:
+            del kept[next(iter(kept))]
+        return pieces
 
     @property
     def _opening(self) -> list[Piece]:

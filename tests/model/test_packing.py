@@ -69,3 +69,14 @@ def test_options_start_at_one_position(network):
 def test_a_question_that_leaves_no_room_is_refused(network):
     with pytest.raises(LimitError, match="no room for the story"):
         network.packer.pack("The rain fell. " * 50, "x-" * 450, ["y-" * 400, "snow"])
+
+
+def test_a_remembering_packer_splits_a_story_once_and_packs_it_alike(network, monkeypatch):
+    story, packer, texts = "Mo fed the duck.", network.packer.remembering(), []
+    asked = [("Who fed it?", 0), ("What did Mo feed?", 0), ("Who fed it?", 7)]
+    expected = [network.packer.pack(story, question, [], start=start)[0] for question, start in asked]
+    split = packer.tokenizer.split
+    monkeypatch.setattr(packer.tokenizer, "split", lambda text: texts.append(text) or split(text))
+    for (question, start), window in zip(asked, expected, strict=True):
+        torch.testing.assert_close(vars(packer.pack(story, question, [], start=start)[0]), vars(window))
+    assert texts.count(story) == 2

@@ -4,9 +4,7 @@ import logging
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -81,19 +79,14 @@ class Batcher:
 
     def __init__(self, network: Network) -> None:
         self._lexicon, config = network.lexicon, network.config
-        self._packer = copy(network.packer)  # a story's questions follow one another, so its pieces are worth keeping
-        self._packer.tokenizer = copy(network.packer.tokenizer)
-        vars(self._packer.tokenizer)["split"] = lru_cache(maxsize=64)(network.packer.tokenizer.split)
+        self._packer = network.packer.remembering()
         self._annotations = AnnotationCache()
         self._unpacked: WeakKeyDictionary[KeyedExample, Example] = WeakKeyDictionary()
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
 
     def __getstate__(self) -> dict[str, Any]:
         """What a spawned worker is sent (on macOS, Windows and Python 3.14): all but the caches in memory."""
-        packer = copy(self._packer)
-        packer.tokenizer = copy(packer.tokenizer)
-        vars(packer.tokenizer).pop("split", None)
-        return vars(self) | {"_packer": packer, "_unpacked": None}
+        return vars(self) | {"_packer": self._packer.remembering(), "_unpacked": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _unpacked=WeakKeyDictionary())
