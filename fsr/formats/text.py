@@ -12,10 +12,14 @@ def read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    return decode_text(content, str(path))
+
+
+def decode_text(content: bytes, name: str) -> str:
     readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1.0)
     decoded = min(readings, key=lambda each: each.encoding != "utf_8", default=None)  # it is never valid by chance
     if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+        raise InputError(f"{name} is not a text file. Save it as plain text in UTF-8.")
     return str(decoded)
 
 
