@@ -5,18 +5,19 @@ import logging
 import os
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
 from huggingface_hub import HfApi
 from hypothesis import settings
 
-from fsr import Reader
+from fsr import DownloadError, Reader
+from fsr.language import spacy_model
 from fsr.language.annotator import Annotator
-from fsr.language.spacy_model import find_spacy_model
 from fsr.nn import hub
 from fsr.nn.encoders.files import ENCODER_FILES
-from tests.hub_stand_in import HubHandler
+from tests.hub_stand_in import HubHandler, list_encoders
 from tests.serving import serve_in_thread
 from train.recipe import load_recipe
 
@@ -24,6 +25,14 @@ THREADS = torch.get_num_threads()
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def find_spacy_model():
+    """From conda-forge first where that is at hand, since a CI machine may reach only package registries."""
+    with pytest.MonkeyPatch.context() as patch:
+        if spacy_model.find_conda():
+            patch.setattr(spacy_model, "fetch", Mock(side_effect=DownloadError("conda-forge did not serve the model.")))
+        return spacy_model.find_spacy_model()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -34,7 +43,7 @@ def private_cache(tmp_path_factory):
             patch.setenv("FSR_SPACY_MODEL", str(model))
         patch.setenv("FSR_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("ACCELERATE_USE_CPU", "1")
-        for name in {"FSR_MODEL", "FSR_MODELS", "FSR_FRAME_PARSER", "FSR_PRECISION"} & set(os.environ):
+        for name in {"FSR_DEVICE", "FSR_MODEL", "FSR_MODELS", "FSR_FRAME_PARSER", "FSR_PRECISION"} & set(os.environ):
             patch.delenv(name)
         yield
 
@@ -57,7 +66,7 @@ def threads_of_a_fresh_process():
 @pytest.fixture
 def stand_in(monkeypatch):
     """The Hub on loopback, to which every upload goes."""
-    handler = type("Handler", (HubHandler,), {"repositories": {}})
+    handler = type("Handler", (HubHandler,), {"repositories": list_encoders()})
     with serve_in_thread(handler) as handler.address:
         monkeypatch.setenv("HF_TOKEN", "hf_stand_in")
         for module in ("train.push", "fsr.cli.deploy"):

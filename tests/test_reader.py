@@ -128,7 +128,7 @@ def test_numpy_arrays_are_taken_as_lists(reader):
 
 @pytest.mark.parametrize("device", ["gpu", "cuda:99", "hpu", 1.5])
 def test_a_device_that_cannot_be_used_gets_a_remedy(device):
-    with pytest.raises(InputError, match=r'Give device=.*"cpu"'):
+    with pytest.raises(InputError, match='Choose "cpu"'):
         Reader.from_pretrained("base", device=device)
 
 

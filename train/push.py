@@ -9,7 +9,7 @@ from huggingface_hub import CommitOperationAdd, HfApi
 
 from fsr.cli import terminal
 from fsr.cli.terminal import OneLineParser
-from fsr.errors import FSRError, PushError, first_line
+from fsr.errors import FSRError, PushError
 from fsr.nn import hub
 from fsr.nn.settings import EncoderConfig
 from fsr.nn.storage import CONFIG_FILE, WEIGHTS_FILE
@@ -39,7 +39,7 @@ def push(folder: Path, repository: str, *, public: bool) -> str:
     except Exception as error:  # the client raises its own, httpx's and the file system's
         retry = shlex.join(["python", "-m", "train.push", str(folder), repository, *(["--public"] if public else [])])
         raise PushError(
-            f"Could not push to {repository} ({first_line(error)}). The checkpoint is safe in {folder}. "
+            f"Could not push to {repository} ({hub.reason_for(error)}). The checkpoint is safe in {folder}. "
             f"To try again, run: {retry}"
         ) from error
 

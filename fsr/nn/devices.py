@@ -1,28 +1,48 @@
 """Where the model runs, and in which precision."""
 
+import logging
 import os
 from typing import Literal, cast, get_args
 
 import torch
 
-from fsr.errors import InputError
+from fsr.errors import InputError, first_line
 
 Precision = Literal["int8", "bfloat16", "float32"]
 
+logger = logging.getLogger(__name__)
+
 
 def default_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return choose_device(None)
 
 
 def choose_device(asked: str | torch.device | None) -> torch.device:
-    """The device asked for, once it has been found to work, or else the default."""
-    if asked is None:
-        return default_device()
+    """The device asked for, else FSR_DEVICE, else a CUDA GPU if one works, else the CPU."""
+    asked = os.environ.get("FSR_DEVICE") or None if asked is None else asked
+    if asked is not None:
+        return _tried(asked)
+    if torch.cuda.is_available():
+        try:
+            return _tried("cuda")
+        except InputError as error:
+            logger.warning(
+                "Using the CPU, as PyTorch cannot run on this GPU (%s).", first_line(error.__cause__ or error)
+            )
+    return torch.device("cpu")
+
+
+def _tried(device: str | torch.device) -> torch.device:
+    """Run a sum on it. PyTorch also reports as available an old GPU for which it has no kernels."""
     try:
-        return torch.empty(0, device=asked).device
+        probe = torch.ones(1, device=device)
+        (probe + probe).item()
     except (RuntimeError, AssertionError, ImportError, TypeError) as error:  # each backend has its own way to refuse
-        remedy = '"cuda" or "cpu"' if torch.cuda.is_available() else '"cpu": PyTorch finds no "cuda" GPU here'
-        raise InputError(f'The device "{asked}" cannot be used. Give device={remedy}.') from error
+        remedy = f'Choose "cpu". ({first_line(error)[:200]})'
+        if not torch.cuda.is_available():
+            remedy = 'Choose "cpu": PyTorch finds no "cuda" GPU here.'
+        raise InputError(f'The device "{device}" cannot be used. {remedy}') from error
+    return probe.device
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -1,15 +1,17 @@
 """Downloads from the Hugging Face Hub, and what every upload to it starts with."""
 
+import errno
 import re
-from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import HfApi, get_token, snapshot_download
-from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
 from huggingface_hub.utils import tqdm
 
 from fsr.errors import DownloadError, PushError, first_line
+
+_CANNOT_WRITE = (errno.EACCES, errno.EROFS, errno.ENOSPC)
 
 
 class _PatientProgress(tqdm):
@@ -28,6 +30,11 @@ def download(repository: str, *, revision: str | None, files: list[str]) -> Path
     try:
         return Path(snapshot_download(repository, revision=revision, allow_patterns=files, tqdm_class=_PatientProgress))
     except Exception as error:  # the client raises its own, httpx's and the file system's
+        if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
+            raise DownloadError(
+                f"Could not write {repository} to the Hugging Face cache ({first_line(error)}). "
+                "Set HF_HOME to a folder that has room."
+            ) from error
         raise DownloadError(
             f"Could not download {repository} from the Hugging Face Hub, and it is not in the cache. Check the "
             f"name and the connection, and for a private repository run `hf auth login`. ({first_line(error)})"
@@ -42,11 +49,21 @@ def check_can_push(repository: str) -> None:
 
 
 def create_repository(api: HfApi, repository: str, kind: str, *, public: bool, **settings: Any) -> None:
-    """One that exists is used as it is, unless that would make the upload public unasked."""
+    """One that exists is used as it is, unless that would make the upload public unasked.
+
+    It is looked up first, since the Hub may refuse to create one (401, 402 or 403) that this token can write to.
+    """
     try:
+        existing = api.repo_info(repository, repo_type=kind, revision="main")
+    except RepositoryNotFoundError:
         api.create_repo(repository, repo_type=kind, private=not public, **settings)
-    except HfHubHTTPError as error:
-        if error.response.status_code != HTTPStatus.CONFLICT:
-            raise
-        if not public and api.repo_info(repository, repo_type=kind, revision="main").private is False:
-            raise PushError("it exists and is public, so add --public or choose another name") from error
+        return
+    if not public and existing.private is False:
+        raise PushError("it exists and is public, so add --public or choose another name")
+
+
+def reason_for(error: Exception) -> str:
+    """Why an upload failed, in the Hub's own words where it gave any."""
+    if isinstance(error, HfHubHTTPError) and error.server_message:
+        return f"status {error.response.status_code}: {error.server_message}"
+    return first_line(error)

@@ -19,12 +19,17 @@ from fsr.ui.turns import Job
 
 def add_endpoints(service: Service, **queueing: Any) -> None:
     async def call(job: Job, model: str | None, *arguments: Any) -> Any:
-        """Run a job up to its one output, or until its client has left."""
-        async with aclosing(service.run(job, model, *arguments)) as steps:
-            while not has_client_left():
-                if (output := await anext(steps)) is not None:
-                    return output
-        raise FSRError("The client has left.")
+        """Run a job to its end and return its one output, unless its client leaves first."""
+        output = None
+        if not has_client_left():
+            async with aclosing(service.run(job, model, *arguments)) as steps:
+                async for step in steps:
+                    output = output if step is None else step
+                    if has_client_left():
+                        break
+        if output is None:
+            raise FSRError("The client has left.")
+        return output
 
     @_naming_errors()
     async def answer(
@@ -46,6 +51,7 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
             unanswerable: The expected share of open questions that have no answer. The default suits a worksheet.
         """
         asked = await to_thread.run_sync(as_question, {"question": question, "options": options})
+        await to_thread.run_sync(_check_story, story, unanswerable)
         return await call(jobs.answer_question, model, story, asked, bool(read_all), unanswerable)
 
     @_naming_errors()
@@ -68,6 +74,9 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
         if isinstance(questions, list):
             limits.check_question_count(len(questions))
         asked = await to_thread.run_sync(as_questions, questions)
+        await to_thread.run_sync(_check_story, story, unanswerable)
+        if not asked:
+            return []
         return await call(jobs.answer_questions, model, story, asked, bool(read_all), unanswerable)
 
     @_naming_errors()
@@ -81,6 +90,12 @@ def add_endpoints(service: Service, **queueing: Any) -> None:
 
     for endpoint in (answer, answer_many, parse):
         gr.api(endpoint, **queueing)
+
+
+def _check_story(story: object, unanswerable: object) -> None:
+    """Bad input is refused before it waits for a model or a GPU."""
+    limits.check_story(story)
+    limits.check_share(unanswerable)
 
 
 @asynccontextmanager

@@ -7,12 +7,12 @@ import json
 import logging
 import re
 import tarfile
-import urllib.request
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from fsr.downloads import fetch
 from fsr.errors import DownloadError, first_line
 from fsr.paths import cache_folder, write_atomically
 
@@ -84,11 +84,7 @@ def _once(name: str, fill: Callable[[Path], None]) -> Path:
 
 def _fetch(url: str) -> bytes:
     logger.info("Downloading %s", url)
-    try:
-        with urllib.request.urlopen(url, timeout=60) as reply:
-            return bytes(reply.read())
-    except OSError as error:
-        raise DownloadError(f"Could not download {url} ({first_line(error)}). Give a copy with --data.") from error
+    return fetch(url, "Give a copy with --data.")
 
 
 def _unzip(url: str) -> list[tuple[PurePosixPath, bytes]]:
