@@ -16,6 +16,13 @@ from tests.serving import serve_app
 ROOT = Path(__file__).parents[1]
 FOLDERS = {"fsr": "fsr", "train": "train", "assets": "fsr/assets"}  # in the checkout, and once installed
 MO = "Mo fed the duck."
+IN_PYTHON = """
+import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("fsr_frames")
+from fsr.paths import ASSETS
+print(ASSETS, nlp("Katie bought it.").spans["frames"][0].label_, sep="\\n")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +62,7 @@ def test_it_asks_and_serves(site, reader, tmp_path):
     def run(*command):
         return subprocess.check_output([sys.executable, *command], env=environment, cwd=tmp_path, text=True)
 
-    assert run("-c", "from fsr.paths import ASSETS; print(ASSETS)").strip() == str(site / "fsr" / "assets")
+    assert run("-c", IN_PYTHON).splitlines() == [str(site / "fsr" / "assets"), "Commerce_buy"]
     expected, fsr = reader.ask(MO, "Who fed the duck?").to_dict(), site / "bin" / "fsr"
     assert json.loads(run(fsr, "ask", "story.txt", "Who fed the duck?", "--json")) == expected
     with serve_app([sys.executable, fsr, "serve"], environment, folder=tmp_path) as address:

@@ -16,6 +16,7 @@ import fsr
 from fsr import limits
 from fsr.cli import terminal
 from fsr.cli.output_file import check_output, saving_answers
+from fsr.cli.parsing import run_parse
 from fsr.cli.reading import read_files, run_read
 from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError
@@ -49,19 +50,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     model = OneLineParser(add_help=False)
     model.add_argument("--model", help="large, base, a checkpoint's folder or a Hub id (default: FSR_MODEL, or large)")
-    printing = OneLineParser(add_help=False, parents=[model])
-    printing.add_argument("--json", action="store_true", help="print JSON, one object a line")
+    running = OneLineParser(add_help=False, parents=[model])
+    running.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: FSR_DEVICE, or a CUDA GPU if one works)")
     parser = OneLineParser(prog="fsr", description="Answer questions about a story, and show why.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    serve = commands.add_parser("serve", parents=[model], help="serve the page and its API")
+    serve = commands.add_parser("serve", parents=[running], help="serve the page and its API")
     serve.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     serve.add_argument("--port", type=int, help="default: the first free one from 7860")
     serve.add_argument("--open", action="store_true", help="open the page in a browser")
     serve.add_argument("--also", action="append", metavar="MODEL", help="another model that visitors may choose")
     serve.set_defaults(run=_serve)
 
-    reading = OneLineParser(add_help=False, parents=[printing])
+    reading = OneLineParser(add_help=False, parents=[running])
+    reading.add_argument("--json", action="store_true", help="print JSON, one object a line")
     reading.add_argument(
         "--read-all", action="store_true", help="read all of a long story, not only its likeliest parts"
     )
@@ -97,9 +99,15 @@ def _parser() -> argparse.ArgumentParser:
     deploy.add_argument("--public", action="store_true", help="let anyone see it")
     deploy.set_defaults(run=_deploy)
 
-    parse = commands.add_parser("parse", parents=[printing], help="show a text's frames and ancestors")
-    parse.add_argument("text")
-    parse.set_defaults(run=_parse)
+    parse = commands.add_parser("parse", parents=[running], help="show the frames and trees of a text or a corpus")
+    source, form = parse.add_mutually_exclusive_group(required=True), parse.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="the text itself, or - for standard input")
+    source.add_argument(
+        "--file", dest="files", type=Path, nargs="+", action="extend", metavar="FILE", help="text, Word or PDF files"
+    )
+    form.add_argument("--json", action="store_true", help="print JSON, one object a line")
+    form.add_argument("--conllu", action="store_true", help="print CoNLL-U, with frames and roles in the last column")
+    parse.set_defaults(run=run_parse)
     return parser
 
 
@@ -108,7 +116,7 @@ def _serve(arguments: argparse.Namespace) -> int:
     from fsr.ui.server import serve
     from fsr.ui.service import Service
 
-    service = Service.offering(arguments.model, arguments.also)
+    service = Service.offering(arguments.model, arguments.also, device=arguments.device)
     serve(build_page(service), service, host=arguments.host, port=arguments.port, open_browser=arguments.open)
     return 0
 
@@ -116,7 +124,7 @@ def _serve(arguments: argparse.Namespace) -> int:
 def _load(arguments: argparse.Namespace) -> Callable[[str], StorySession]:
     """Load the model, and return the function that opens a story with the given settings."""
     limits.check_share(arguments.unanswerable)
-    reader = fsr.Reader.from_pretrained(arguments.model)
+    reader = fsr.Reader.from_pretrained(arguments.model, device=arguments.device)
     return partial(reader.about, read_all=arguments.read_all, unanswerable=arguments.unanswerable)
 
 
@@ -162,13 +170,4 @@ def _deploy(arguments: argparse.Namespace) -> int:
     from fsr.cli.deploy import deploy
 
     print(deploy(arguments.space, model=arguments.model, hardware=arguments.hardware, public=arguments.public))
-    return 0
-
-
-def _parse(arguments: argparse.Namespace) -> int:
-    limits.check_story(arguments.text)
-    from fsr.language.annotator import Annotator
-
-    analysis = Annotator().annotate_in_chunks(arguments.text)
-    print(json.dumps(analysis.to_dict()) if arguments.json else terminal.format_analysis(arguments.text, analysis))
     return 0

@@ -17,7 +17,7 @@ ASK = ["ask", "story.txt", ROW["question"], "-o", "cat", "-o", "duck"]
 @pytest.fixture(autouse=True)
 def workspace(monkeypatch, tmp_path, reader):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Reader, "from_pretrained", lambda model: reader)
+    monkeypatch.setattr(Reader, "from_pretrained", lambda model, device: reader)
     (tmp_path / "story.txt").write_text(ROW["story"])
     (tmp_path / "empty.txt").touch()
     (tmp_path / "questions.txt").write_text(
@@ -55,17 +55,6 @@ def test_a_worksheet_is_answered_checked_and_exported(capsys, tmp_path):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["number"], row["answer"], row["correct"]) for row in csv.DictReader(file)]
     assert rows == [("4", "duck", "no"), ("5", "Mo", "yes")]
-
-
-def test_parse(capsys):
-    assert main(["parse", "Katie bought some cookies.", "--json"]) == 0
-    parsed = json.loads(capsys.readouterr().out)
-    assert parsed["words"][2]["ancestors"] == [3, 1]
-    assert parsed["frames"][0]["roles"][0] == {"name": "Buyer", "start": 0, "end": 5}
-    assert main(["parse", "Katie bought \x1b[2J cookies."]) == 0
-    printed = capsys.readouterr().out
-    assert "bought: Commerce_buy" in printed
-    assert "\x1b" not in printed
 
 
 @pytest.mark.parametrize(

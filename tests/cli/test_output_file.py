@@ -23,7 +23,7 @@ OUT, PARTIAL = Path("out.jsonl"), Path("out.partial.jsonl")
 @pytest.fixture(autouse=True)
 def workspace(monkeypatch, tmp_path, reader):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Reader, "from_pretrained", lambda model: reader)
+    monkeypatch.setattr(Reader, "from_pretrained", lambda model, device: reader)
     Path("rows.jsonl").write_text("\n".join(json.dumps(ROW | {"id": number}) for number in range(3)))
     OUT.write_text("an earlier run")
     OUT.chmod(0o600)
@@ -106,6 +106,6 @@ def test_answers_that_cannot_be_written_at_the_end_are_kept_elsewhere(before_the
 @pytest.mark.parametrize("path", ["rows.jsonl/out.csv", "absent/out.csv", "folder.csv", "x" * 300 + ".csv"], ids=len)
 def test_a_path_that_cannot_be_written_is_refused_before_the_work(monkeypatch, capsys, path):
     Path("folder.csv").mkdir()
-    monkeypatch.setattr(Reader, "from_pretrained", lambda model: pytest.fail("the model was loaded"))
+    monkeypatch.setattr(Reader, "from_pretrained", lambda model, device: pytest.fail("the model was loaded"))
     assert main([*ANSWER[:-1], path]) == 2
     assert capsys.readouterr().err.startswith("error: Cannot write")
