@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from fsr.model.batch import Layout
 from fsr.model.states import States
+from fsr.model.word_matching import WordMatcher
 from fsr.nn.pieces import FIRST_OPTION, QUESTION, STORY, TEMPLATE
 
 
@@ -34,12 +35,13 @@ class ChoiceHead(nn.Module):
     The mean carries the option's own tree and frames to the answer, and the match carries the story's.
     """
 
-    def __init__(self, *, encoder_width: int, width: int) -> None:
+    def __init__(self, *, encoder_width: int, width: int, word_matching: bool = False) -> None:
         super().__init__()
         self.score = nn.Linear(encoder_width, 1, bias=False)
         self.query = nn.Linear(encoder_width, width, bias=False)
         self.key = nn.Linear(encoder_width, width, bias=False)
         nn.init.normal_(self.query.weight, std=1e-3)  # so that training starts from the linear score
+        self.words = WordMatcher(encoder_width=encoder_width, width=width) if word_matching else None
 
     def forward(self, states: States, pooled: Pooled, layout: Layout) -> Tensor:
         """(questions, options), minus infinity where a question has no such option."""
@@ -48,6 +50,8 @@ class ChoiceHead(nn.Module):
         matches = states.project(self.query(options) @ self.key.weight).mT / self.key.out_features**0.5
         is_context = (parts == STORY) | (parts == QUESTION)
         match = matches.float().masked_fill(~is_context[:, None], -torch.inf).logsumexp(dim=-1)
+        if self.words is not None:
+            match = match + self.words(states, parts, options.shape[1])
         own_parts = FIRST_OPTION + torch.arange(options.shape[1], device=parts.device)
         in_window = (parts[:, None, :] == own_parts[:, None]).any(dim=-1)
         scores: Tensor = self.score(pooled.options)[..., 0].float()

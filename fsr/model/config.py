@@ -15,11 +15,14 @@ class ModelConfig(Settings):
     packer: Literal["one-pass", "per-option"] = "one-pass"
     template: Template = Template()
     max_pieces: int = Field(default=1024, gt=0)
+    # If set, each option's window keeps only this much of the story: the sentences that match it best.
+    story_pieces: int | None = Field(default=None, gt=0)
     # How many of a frozen T5's lowest layers read the story once for all of its questions; half of them at most.
     shared_layers: int = Field(default=0, ge=0)
     syntax: bool = True
     frames: Literal["lua", "tlua", "fra"] | None = "fra"
-    # The trainer sets these two from its data.
+    word_matching: bool = False  # whether an option's score includes its word-level match with the story
+    # The trainer sets these two from its data and its starting checkpoint.
     judges_options: bool = False  # whether a head scores each option on its own
     open_questions: bool = False  # whether there are span and verdict heads
     width: int = Field(default=128, gt=0)  # of both branches and the head
@@ -40,6 +43,8 @@ class ModelConfig(Settings):
             raise ValueError("FSR has no syntax layer: set syntax to false")
         if self.encoder.recurrent and self.encoder.frozen:
             raise ValueError("a bi-LSTM starts untrained: set encoder.frozen to false")
+        if self.story_pieces and (self.packer != "per-option" or self.open_questions):
+            raise ValueError("story_pieces needs the per-option packer, and questions with options")
         if self.adapter_rank and not self.encoder.frozen:
             raise ValueError("adapters need a frozen encoder")
         return self

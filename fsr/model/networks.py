@@ -1,6 +1,7 @@
 """The two papers' models, which differ in where the frames join and in the syntax layer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import torch
@@ -13,8 +14,9 @@ from fsr.model.calibration import Calibration
 from fsr.model.candidates import Candidates, Description
 from fsr.model.choice_head import ChoiceHead, pool, truth_features
 from fsr.model.config import ModelConfig
+from fsr.model.excerpts import ExcerptPacker
 from fsr.model.frame_branch import FrameBranch, Framed, Represented
-from fsr.model.packing import PACKERS
+from fsr.model.packing import PACKERS, Packer
 from fsr.model.span_head import SpanHead, SpanScores
 from fsr.model.states import States
 from fsr.model.syntax_branch import SyntaxBranch
@@ -68,7 +70,10 @@ class Network(nn.Module):
         if config.adapter_rank:
             add_adapters(encoder.network, config.adapter_rank)
         max_pieces = min(config.max_pieces, encoder.max_pieces)
-        self.packer = PACKERS[config.packer](encoder.tokenizer, max_pieces=max_pieces, template=config.template)
+        packer: Callable[..., Packer] = PACKERS[config.packer]
+        if config.story_pieces:
+            packer = partial(ExcerptPacker, story_pieces=config.story_pieces)
+        self.packer = packer(encoder.tokenizer, max_pieces=max_pieces, template=config.template)
         self.frames = FrameBranch(config, encoder, lexicon) if config.frames else None
         self.syntax = None
         if config.syntax:
@@ -79,7 +84,7 @@ class Network(nn.Module):
                 dropout=config.dropout,
                 describes_spans=config.open_questions,
             )
-        self.head = ChoiceHead(encoder_width=encoder.width, width=config.width)
+        self.head = ChoiceHead(encoder_width=encoder.width, width=config.width, word_matching=config.word_matching)
         self.truth = nn.Linear(4 * encoder.width, 1) if config.judges_options else None
         self.verdict = VerdictHead(encoder_width=encoder.width) if config.open_questions else None
         self.span = (

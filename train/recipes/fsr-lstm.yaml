@@ -1,4 +1,4 @@
-# FSR's Table 3, on a bi-LSTM. Its rows are model.frames=null, lua, tlua and fra.
+# FSR's Table 3, on a bi-LSTM. Its rows are model.frames=null, lua, tlua and fra. The paper gives no training settings.
 model:
   architecture: fsr
   encoder:
@@ -7,10 +7,13 @@ model:
     frozen: false
     recurrent: true
   packer: per-option
+  word_matching: true
   syntax: false
   frames: fra
+dev_share: 0.1
 training:
-  epochs: 2
+  epochs: 5
+  patience: 2
   batch_size: 16
   learning_rate: 1.0e-3
-  encoder_learning_rate: 1.0e-3
+  encoder_learning_rate: 3.0e-4

@@ -1,7 +1,7 @@
-"""FSR's bi-LSTM baseline. It reads a pretrained encoder's fixed piece embeddings, where the paper has GloVe."""
+"""FSR's bi-LSTM baseline. The paper names no embeddings, so it reads a pretrained encoder's, which stay fixed."""
 
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm
+from torch.nn.functional import dropout1d, layer_norm
 
 from fsr.nn.encoders.base import Encoder
 from fsr.nn.encoders.files import EncoderFiles
@@ -9,6 +9,7 @@ from fsr.nn.lstm import read_both_ways
 from fsr.nn.pieces import PADDING, Pieces
 
 _TABLES = ("shared.weight", "word_embeddings.weight")
+DROPOUT = 0.4  # of the features that the LSTMs read, the same ones for a whole window
 
 
 class RecurrentEncoder(Encoder):
@@ -28,4 +29,5 @@ class RecurrentEncoder(Encoder):
 
     def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor:
         onward, backward = self.network.children()
-        return embedded + read_both_ways(onward, backward, embedded, (pieces.parts != PADDING).sum(dim=1))
+        inputs = dropout1d(embedded.mT, DROPOUT, self.training).mT
+        return embedded + read_both_ways(onward, backward, inputs, (pieces.parts != PADDING).sum(dim=1))
