@@ -13,13 +13,16 @@ from fsr.cli.terminal import OneLineParser
 from fsr.errors import FSRError, InputError
 from fsr.language.frame_parser.checkpoint import save_parser
 from fsr.model.checkpoint import save_checkpoint
+from fsr.model.networks import Network
 from fsr.nn.storage import WEIGHTS_FILE
-from train.data.datasets import load_corpora
+from train.data.datasets import load_corpora, read_keyed
 from train.frame_parser.corpus import load_sentences
 from train.frame_parser.trainer import train_parser
 from train.launch import start
 from train.progress import Progress
 from train.push import check_can_push, push
+from train.reader.adaptation import Adaptation
+from train.reader.report import ReaderReport
 from train.reader.run import ReaderRun
 from train.recipe import ParserRecipe, ReaderRecipe, load_recipe
 
@@ -33,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--data", type=Path, metavar="PATH", help="a copy of the data set, or a file of your own questions"
     )
+    parser.add_argument("--dev", type=Path, metavar="FILE", help="for adapt: the questions to score before and after")
     parser.add_argument("--output", type=Path, metavar="DIR", help="default: runs/RECIPE")
     parser.add_argument("--overwrite", action="store_true", help="replace a checkpoint that is already there")
     parser.add_argument("--push-to-hub", metavar="USER/NAME", help="upload the checkpoint, to a private repository")
@@ -47,6 +51,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _train(arguments: argparse.Namespace) -> None:
     recipe = load_recipe(arguments.recipe, arguments.overrides)
+    if recipe.task == "adapt" and arguments.data is None:
+        raise InputError("adapt needs your questions: add --data FILE.")
+    if recipe.task != "adapt" and arguments.dev:
+        raise InputError("--dev is only for adapt. Other recipes hold out a share of their data with dev_share.")
     output = arguments.output or Path("runs") / Path(arguments.recipe).stem
     if arguments.push_to_hub:
         check_can_push(arguments.push_to_hub, recipe.model.encoder)
@@ -56,6 +64,8 @@ def _train(arguments: argparse.Namespace) -> None:
     accelerator.init_trackers(output.name)
     if isinstance(recipe, ParserRecipe):
         progress = _train_parser(recipe, arguments.data, output, accelerator)
+    elif recipe.task == "adapt":
+        progress = _adapt(recipe, arguments.data, arguments.dev, output, accelerator)
     else:
         progress = _train_reader(recipe, arguments.data, output, accelerator)
     accelerator.wait_for_everyone()
@@ -75,11 +85,25 @@ def _train_reader(recipe: ReaderRecipe, data: Path | None, output: Path, acceler
     if recipe.test:
         run.test(network)
     if accelerator.is_main_process:
-        save_checkpoint(network, output)
-        run.report.save(output, network.config)
         run.save_predictions(output)
-        logger.info("Saved. Try it with: fsr serve --model %s", output)
+        _save_reader(network, run.report, output)
     return progress
+
+
+def _adapt(recipe: ReaderRecipe, data: Path, dev: Path | None, output: Path, accelerator: Accelerator) -> Progress:
+    corpora, dev_items = load_corpora(recipe.data, data), read_keyed(dev) if dev else None
+    progress = Progress.of_run(recipe, ([corpus.train for corpus in corpora], dev_items), output, accelerator)
+    adaptation = Adaptation(recipe, corpora, dev_items, accelerator, progress)
+    network = adaptation.train()
+    if accelerator.is_main_process:
+        _save_reader(network, adaptation.report, output)
+    return progress
+
+
+def _save_reader(network: Network, report: ReaderReport, output: Path) -> None:
+    save_checkpoint(network, output)
+    report.save(output, network.config)
+    logger.info("Saved. Try it with: fsr serve --model %s", output)
 
 
 def _train_parser(recipe: ParserRecipe, data: Path | None, output: Path, accelerator: Accelerator) -> Progress:

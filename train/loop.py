@@ -5,8 +5,8 @@ import math
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
+from fsr.errors import InputError
 from train.progress import Progress
 from train.recipe import Schedule
 
@@ -42,6 +43,34 @@ class Task(Generic[Group]):
 
 def fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Accelerator, progress: Progress) -> None:
     """Train in place. A step's batches and random numbers follow from its number, so a resumed run is exact."""
+    with _freeze(network, schedule.frozen):
+        _fit(network, task, schedule, accelerator, progress)
+
+
+def is_within(name: str, modules: Iterable[str]) -> bool:
+    """Whether a tensor's name is one of `modules`, or belongs to one."""
+    return f"{name}.".startswith(tuple(f"{module}." for module in modules))
+
+
+@contextmanager
+def _freeze(network: nn.Module, modules: Sequence[str]) -> Iterator[None]:
+    """Only for a while, since a checkpoint stores the weights that take a gradient."""
+    weights = dict(network.named_parameters())
+    if unknown := [module for module in modules if not any(is_within(name, [module]) for name in weights)]:
+        raise InputError(f"training.frozen names {unknown[0]}, which the network does not have.")
+    frozen = [tensor for name, tensor in weights.items() if tensor.requires_grad and is_within(name, modules)]
+    if len(frozen) == sum(tensor.requires_grad for tensor in weights.values()):
+        raise InputError("training.frozen leaves nothing to train.")
+    for tensor in frozen:
+        tensor.requires_grad_(False)
+    try:
+        yield
+    finally:
+        for tensor in frozen:
+            tensor.requires_grad_(True)
+
+
+def _fit(network: nn.Module, task: Task[Any], schedule: Schedule, accelerator: Accelerator, progress: Progress) -> None:
     weights = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
     steps_an_epoch = math.ceil(len(task.groups) / (accelerator.num_processes * schedule.accumulation))
     steps = min(schedule.epochs * steps_an_epoch, schedule.max_steps or sys.maxsize)
@@ -124,18 +153,21 @@ def _batches(
         shuffled = random.Random(f"{schedule.seed} {epoch}").sample(range(count), count)
         slots = steps_an_epoch * schedule.accumulation * accelerator.num_processes
         order += [shuffled[slot % count] for slot in range(slots)]
+    own = list(enumerate(task.groups[index] for index in order))[accelerator.process_index :: accelerator.num_processes]
     loader: DataLoader[Any] = DataLoader(
-        task.groups,  # type: ignore[arg-type]
-        sampler=order[accelerator.process_index :: accelerator.num_processes][first_step * schedule.accumulation :],
-        collate_fn=partial(_collate_only, task.collate),
+        own[first_step * schedule.accumulation :],  # type: ignore[arg-type]
+        collate_fn=partial(_collate_seeded, task.collate, schedule.seed),
         num_workers=schedule.workers,
     )
     for batch in loader:
         yield send_to_device(batch, accelerator.device)
 
 
-def _collate_only(collate: Callable[[Group], Any], drawn: Sequence[Group]) -> Any:
-    return collate(drawn[0])
+def _collate_seeded(collate: Callable[[Group], Any], seed: int, drawn: Sequence[tuple[int, Group]]) -> Any:
+    """A batch's augmentation follows from its place in the run, whichever worker makes it."""
+    [(place, group)] = drawn
+    random.seed(f"{seed} {place}")
+    return collate(group)
 
 
 def group_by_length(lengths: Sequence[int], size: int) -> list[list[int]]:

@@ -10,10 +10,13 @@ from pydantic import Field, ValidationError
 from fsr.errors import InputError, first_line
 from fsr.formats.text import read_text
 from fsr.language.frame_parser.config import ParserConfig
+from fsr.model.checkpoint import CheckpointConfig, find_checkpoint
 from fsr.model.config import ModelConfig
 from fsr.nn.settings import Settings, describe_invalid
+from fsr.nn.storage import read_folder
 
 Control = Literal["shuffled trees", "shuffled frames", "shuffled trees and frames"]
+ADAPT_SETTINGS = {"task", "start_from", "folds", "training", "data", "open_limit", "choice_limit", "reworded_limit"}
 
 
 class Schedule(Settings):
@@ -24,6 +27,7 @@ class Schedule(Settings):
     learning_rate: float = Field(default=3e-4, gt=0)
     encoder_learning_rate: float = Field(default=2e-5, gt=0)  # also of linear heads that are already fitted
     weight_decay: float = Field(default=0.01, ge=0)
+    frozen: list[str] = Field(default=[])  # modules or weights, by name, that training leaves as they are
     seed: int = 0
     accumulation: int = Field(default=1, ge=1)  # batches in each step
     save_seconds: float = Field(default=60, ge=0)  # between saves that a killed run can go on from
@@ -38,7 +42,7 @@ class _Recipe(Settings):
 
 
 class ReaderRecipe(_Recipe):
-    task: Literal["reader"] = "reader"
+    task: Literal["reader", "adapt"] = "reader"
     model: ModelConfig
     data: list[Literal["mctest", "squad2", "fairytaleqa", "race"]] = Field(default=["mctest"], min_length=1)
     open_limit: int | None = Field(default=None, gt=0)  # on the open questions taken from each data set
@@ -68,8 +72,10 @@ def load_recipe(name: str, overrides: Sequence[str]) -> ReaderRecipe | ParserRec
         fields = yaml.safe_load(read_text(path))
         for override in overrides:
             _apply(fields, override)
-        is_parser = isinstance(fields, dict) and fields.get("task") == "frame-parser"
-        return (ParserRecipe if is_parser else ReaderRecipe).model_validate(fields)
+        task = fields.get("task") if isinstance(fields, dict) else None
+        if task == "adapt":
+            fields["model"] = _model_to_adapt(fields)
+        return (ParserRecipe if task == "frame-parser" else ReaderRecipe).model_validate(fields)
     except yaml.YAMLError as error:
         raise InputError(f"The recipe {name}, or an override, is not valid YAML: {first_line(error)}") from error
     except ValidationError as error:
@@ -81,6 +87,14 @@ def find_yaml(name: str, kind: str, folder: str) -> Path:
     if not (path := shipped.get(name, Path(name))).is_file():
         raise InputError(f"There is no {kind} {name}. Give a YAML file, or one of: {', '.join(shipped)}.")
     return path
+
+
+def _model_to_adapt(fields: dict[str, Any]) -> ModelConfig:
+    if others := sorted(map(str, fields.keys() - ADAPT_SETTINGS)):
+        raise InputError(f"adapt keeps its checkpoint's model, and has no setting {others[0]}.")
+    if not isinstance(start := fields.get("start_from"), str) or not start:
+        raise InputError("adapt needs a checkpoint to start from, such as start_from=base.")
+    return read_folder(find_checkpoint(start), CheckpointConfig)[0].model
 
 
 def _apply(fields: Any, override: str) -> None:

@@ -31,13 +31,17 @@ def test_an_override_changes_only_its_own_setting(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["huge"], "one of: base, frame-parser, fsr-bert"),
+        (["huge"], "one of: adapt, base, frame-parser, fsr-bert"),
         (["base", "training.epoch=3"], "training.epoch"),
         (["base", "folds.x=3"], "Cannot apply"),
         (["base", "model.architecture=fsr"], "FSR has no syntax layer"),
         (["base", "--output", "."], "already holds"),
         (["base", "--data", "."], "mc160.train.tsv"),
         (["base", "--push-to-hub", "nobody"], "USER/NAME"),
+        (["base", "--dev", "README.md"], "only for adapt"),
+        (["adapt", "--data", "README.md"], "start_from=base"),
+        (["adapt", "start_from=base"], "add --data FILE"),
+        (["adapt", "start_from=base", "model.width=8"], "has no setting model"),
         (["frame-parser", "--data", "."], "not FrameNet"),
     ],
 )
@@ -77,7 +81,8 @@ def test_mctest_is_downloaded_once(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("path", sorted(Path(train.__file__).parent.glob("recipes/*.yaml")), ids=lambda path: path.stem)
 def test_every_shipped_recipe_is_valid(path):
-    assert load_recipe(path.stem, []) == load_recipe(str(path), [])
+    needed = ["start_from=base"] if path.stem == "adapt" else []
+    assert load_recipe(path.stem, needed) == load_recipe(str(path), needed)
 
 
 def test_the_other_data_sets_are_downloaded_and_checked(monkeypatch, tmp_path):

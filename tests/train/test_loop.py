@@ -1,3 +1,5 @@
+import random
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -6,13 +8,20 @@ from accelerate import Accelerator
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch import nn
 
+from fsr import InputError
+from fsr.nn.storage import own_tensors
 from train import loop
 from train.progress import Progress
 from train.recipe import Schedule
 
 
+def jitter(group):
+    """Augmentation draws from Python's generator, as the frame parser's does."""
+    return torch.tensor(group) + random.random()
+
+
 def train(progress, *, killed_at=None, score=None, patience=None):
-    """Ten items for three epochs, with dropout. Returns the weights, and each batch with its loss."""
+    """Ten items for three epochs, with dropout and augmentation. Returns the weights, and each batch with its loss."""
     torch.manual_seed(0)
     network, seen = nn.Sequential(nn.Linear(1, 8), nn.Dropout(0.5), nn.Linear(8, 1)), []
 
@@ -24,7 +33,7 @@ def train(progress, *, killed_at=None, score=None, patience=None):
         return value
 
     groups = [[[float(item)], [item + 1.0]] for item in range(0, 10, 2)]
-    task = loop.Task("stage", groups, torch.tensor, loss, score and (lambda: score(network)))
+    task = loop.Task("stage", groups, jitter, loss, score and (lambda: score(network)))
     loop.fit(
         network,
         task,
@@ -75,6 +84,17 @@ def test_training_stops_early_and_stays_stopped(tmp_path):
     weights, seen = train(Progress(tmp_path), score=lambda _: next(scores), patience=1)
     again, more = train(Progress(tmp_path), score=lambda _: next(scores), patience=1)
     assert (len(seen), more, torch.equal(weights, again)) == (10, [], True)
+
+
+def test_frozen_modules_stay_as_they_are_and_are_still_saved(tmp_path):
+    network = nn.Sequential(nn.Linear(1, 2), nn.Linear(2, 1))
+    before = deepcopy(network.state_dict())
+    task = loop.Task("Fit", [[[1.0]]], torch.tensor, lambda prepared, batch: prepared(batch).square().sum())
+    loop.fit(network, task, Schedule(frozen=["0", "1.bias"]), Accelerator(), Progress(tmp_path))
+    after = own_tensors(network)
+    assert [name for name, old in before.items() if not torch.equal(old, after[name])] == ["1.weight"]
+    with pytest.raises(InputError, match="names 2"):
+        loop.fit(network, task, Schedule(frozen=["2"]), Accelerator(), Progress(tmp_path))
 
 
 def test_a_tracker_gets_every_steps_loss(tmp_path):

@@ -1,36 +1,30 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
+import spacy
 import torch
-from accelerate import Accelerator
 
 from fsr import Reader
 from fsr.formats import read_items
+from fsr.language.spacy_model import find_spacy_model
 from fsr.model.checkpoint import save_checkpoint
 from fsr.nn.adapter import DOWN
 from fsr.nn.encoders import T5Encoder
 from fsr.nn.storage import own_tensors
 from tests.serving import free_port
+from tests.train.conftest import SMALL
 from train.ablation import study
-from train.ablation.table import sign_test, write_table
+from train.ablation.table import write_table
 from train.data import annotations
-from train.data.datasets import load_corpora
-from train.progress import Progress
+from train.data.datasets import OWN_QUESTIONS, Corpus
+from train.paired import sign_test
 from train.reader.losses import total_loss
-from train.reader.run import ReaderRun
-from train.recipe import load_recipe
 
-SMALL = [
-    "model.width=16",
-    "folds=0",
-    "keep_match=true",
-    "made_questions=false",
-    "training.batch_size=4",
-    "training.learning_rate=3e-3",
-]
 TRAINED = ["training.encoder_learning_rate=3e-3", "training.epochs=8"]
 FINE_TUNED = [*TRAINED, "model.encoder.frozen=false"]
 FSR = [*FINE_TUNED, "model.packer=per-option", "model.architecture=fsr", "model.syntax=false"]
@@ -39,27 +33,8 @@ LAYOUTS = {
     "T5 with adapters": ("tiny_t5", [*TRAINED, "model.adapter_rank=2", "model.frames=null"]),
     "fine-tuned T5, LUA": ("tiny_t5", [*FINE_TUNED, "model.frames=lua"]),
     "BERT, a pass an option": ("tiny_bert", [*FINE_TUNED, "model.packer=per-option", "model.frames=tlua"]),
-    "FSR on a bi-LSTM": ("tiny_bert", [*FSR, "model.encoder.recurrent=true"]),
+    "FSR on a bi-LSTM": ("tiny_bert", [*FSR, "model.encoder.recurrent=true", "model.word_matching=true"]),
 }
-
-
-@pytest.fixture(scope="module")
-def both_tasks(questions_file, tmp_path_factory):
-    """Six questions with options, six open ones, and one that has no answer."""
-    rows = [json.loads(line) for line in questions_file.read_text().splitlines()][::2]
-    opens = [*(row | {"options": []} for row in rows), rows[0] | {"question": "Why?", "options": [], "answer": []}]
-    path = tmp_path_factory.mktemp("data") / "both.jsonl"
-    path.write_text("\n".join(map(json.dumps, rows + opens)))
-    return path
-
-
-@pytest.fixture
-def make_run(tmp_path):
-    def make(encoder, data, *overrides):
-        recipe = load_recipe("base", [f"model.encoder.name={encoder}", *SMALL, *overrides])
-        return ReaderRun(recipe, load_corpora([], data), Accelerator(), Progress(tmp_path, recipe))
-
-    return make
 
 
 def loss_of(network, run, items):
@@ -122,6 +97,16 @@ def test_states_and_annotations_are_cached_apart(make_run, tiny_t5, questions_fi
     assert torch.equal(first, states())
 
 
+def test_annotations_are_cached_for_each_spacy_model(tmp_path, monkeypatch):
+    annotations.AnnotationCache().fill(["Mo ran."])
+    model = shutil.copytree(os.environ.get("FSR_SPACY_MODEL") or spacy.load(find_spacy_model()).path, tmp_path / "own")
+    monkeypatch.setenv("FSR_SPACY_MODEL", str(model))
+    assert annotations.AnnotationCache()["Mo ran."].words[1].lemma == "run"
+    (model / "parser" / "model").write_bytes(b"other weights, under the same name and version")
+    with pytest.raises(FileNotFoundError):
+        annotations.AnnotationCache()["Mo ran."]
+
+
 def test_two_processes_give_one_processs_scores(tiny_t5, tiny_bert, questions_file, tmp_path):
     """Seven questions in batches of two. One process that accumulates two batches takes the same steps."""
     (tmp_path / "seven.jsonl").write_text("\n".join(questions_file.read_text().splitlines()[:7]))
@@ -176,6 +161,25 @@ def test_a_study_writes_its_table_and_goes_on_where_it_stopped(tiny_t5, question
     monkeypatch.delattr(study, "ReaderRun")
     assert study.main([*map(str, arguments), "--seeds", "2"]) == 0
     assert (tmp_path / "table.md").read_text() == table
+
+
+def test_a_study_can_score_the_test_sets_and_counts_each_question_once(
+    tiny_bert, questions_file, tmp_path, monkeypatch
+):
+    items = read_items(questions_file)
+    corpus = Corpus(OWN_QUESTIONS, items[:7], {"Small": items[7:9], "Large": items[9:]})
+    monkeypatch.setattr(study, "load_corpora", lambda *arguments: [corpus])
+    (tmp_path / "study.yaml").write_text("recipe: ssag-net-minilm\nrows: {Plain: [model.frames=null]}")
+    settings = [
+        f"model.encoder.name={tiny_bert}",
+        "model.story_pieces=9",
+        "training.frozen=[encoder]",
+        "training.threads=1",
+        "test=true",
+    ]
+    assert study.main([str(tmp_path / "study.yaml"), *settings, "--seeds", "2", "--output", str(tmp_path)]) == 0
+    headings = re.findall(r"(\d) held-out questions \| (.*) \(95", (tmp_path / "table.md").read_text())
+    assert headings == [("5", "Accuracy"), ("2", "Accuracy on Small"), ("3", "Accuracy on Large")]
 
 
 def test_the_sign_test():

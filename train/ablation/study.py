@@ -17,7 +17,7 @@ from fsr.errors import FSRError, InputError, first_line
 from fsr.formats.text import read_text
 from fsr.nn.settings import Settings, describe_invalid
 from fsr.paths import digest, write_atomically
-from train.ablation.table import Scored, plot_by_length, write_tables
+from train.ablation.table import Scored, average_seeds, plot_by_length, write_tables
 from train.data.datasets import Corpus, load_corpora
 from train.data.role_swaps import make_role_swaps
 from train.launch import start
@@ -63,10 +63,12 @@ def _run(arguments: argparse.Namespace) -> None:
     accelerator = start(first.training)
     with accelerator.main_process_first():
         corpora = load_corpora(first.data, arguments.data)
-    rows = {}
+    if first.test and not any(corpus.tests for corpus in corpora):
+        raise InputError("The data has no test set. Set test=false to score held-out folds.")
+    seeds, rows = range(arguments.seeds if first.test else min(arguments.seeds, study.folds)), {}
     for name, recipe in recipes.items():
         logger.info("%s", name)
-        rows[name] = _score(recipe, range(min(arguments.seeds, study.folds)), corpora, output, accelerator)
+        rows[name] = _score(recipe, seeds, corpora, output, accelerator)
     if accelerator.is_main_process:
         write_atomically(output / "table.md", (table := write_tables(rows)).encode())
         plot_by_length(rows, output / "by-question-length.png")
@@ -76,7 +78,7 @@ def _run(arguments: argparse.Namespace) -> None:
 def _score(
     recipe: ReaderRecipe, seeds: range, corpora: Sequence[Corpus], output: Path, accelerator: Accelerator
 ) -> list[Scored]:
-    """Each seed holds out the fold of its number. They share the prepared questions."""
+    """Each seed holds out the fold of its number, or with `test` answers the test sets."""
     data = [corpus.train for corpus in corpora]
     progress = Progress.of_run(recipe, data, output, accelerator)
     identity = digest(repr((recipe.model_dump(), data)).encode())
@@ -88,19 +90,27 @@ def _score(
         if not kept:
             run = prepare()
             run.trainer.reseed(seed)
-            answers = run.hold_out(seed, make_role_swaps() if run.recipe.model.open_questions else ())
-            kept = _SCORED.dump_json([Scored.of(each) for each in answers if each.mark])
+            kept = _SCORED.dump_json(_answer(run, seed))
             if accelerator.is_main_process:
                 write_atomically(path, kept)
-        scored += _SCORED.validate_json(kept)
+        scored.append(_SCORED.validate_json(kept))
     if accelerator.is_main_process:
         progress.forget()
-    return scored
+    return average_seeds(scored) if recipe.test else [each for own in scored for each in own]
+
+
+def _answer(run: ReaderRun, seed: int) -> list[Scored]:
+    if run.recipe.test:
+        return [Scored.of(each, name) for name, answers in run.answer_tests().items() for each in answers]
+    answers = run.hold_out(seed, make_role_swaps() if run.recipe.model.open_questions else ())
+    return [Scored.of(each) for each in answers if each.mark]
 
 
 def _load_row(name: str, overrides: Sequence[str]) -> ReaderRecipe:
     recipe = load_recipe(name, overrides)
     assert isinstance(recipe, ReaderRecipe)  # no other kind has folds
+    if recipe.task == "adapt":
+        raise InputError("A study cannot run adapt, which makes its own comparison.")
     return recipe
 
 

@@ -6,10 +6,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from scipy import stats
-
 from fsr.worksheets.accuracy import Accuracy
 from train.data.role_swaps import ROLE_SWAP
+from train.paired import describe_change, sign_test
 from train.reader.evaluation import MarkedAnswer
 
 LENGTH_BANDS = ((1, 5), (6, 7), (8, 9), (10, 12), (13, math.inf))
@@ -21,7 +20,8 @@ class Scored(NamedTuple):
     measures: dict[str, float]  # each from 0 to 1, by the heading of its table
 
     @classmethod
-    def of(cls, answer: MarkedAnswer) -> "Scored":
+    def of(cls, answer: MarkedAnswer, test_set: str | None = None) -> "Scored":
+        """A question of a test set counts in that set's own tables too."""
         item, mark = answer.item, answer.mark
         assert mark is not None
         measures: dict[str, float | None]
@@ -32,7 +32,16 @@ class Scored(NamedTuple):
         else:
             measures = {"Exact match": mark.is_exact, F1: mark.f1, "Evidence holds the key": answer.evidence_holds_key}
         known = {name: float(value) for name, value in measures.items() if value is not None}
-        return cls(len(item.question.text.split()), known)
+        own = {f"{name} on {test_set}": value for name, value in known.items() if test_set}
+        return cls(len(item.question.text.split()), known | own)
+
+
+def average_seeds(seeds: Sequence[Sequence[Scored]]) -> list[Scored]:
+    """Seeds that answer the same questions are averaged, so that a question counts once in the intervals."""
+    return [
+        Scored(own[0].words, {name: fmean(each.measures[name] for each in own) for name in own[0].measures})
+        for own in zip(*seeds, strict=True)
+    ]
 
 
 def write_tables(rows: Mapping[str, Sequence[Scored]]) -> str:
@@ -56,15 +65,9 @@ def write_table(measure: str, rows: Mapping[str, Sequence[float]]) -> str:
     ]
     for name, scores in rows.items():
         changes = [own - other for own, other in zip(scores, baseline, strict=True)]
-        comparison = " | " if scores is baseline else f"{_change(changes)} | {sign_test(changes):.3f}"
+        comparison = " | " if scores is baseline else f"{describe_change(changes)} | {sign_test(changes):.3f}"
         lines.append(f"| {name} | {_score(scores)} | {comparison} |")
     return "\n".join(lines) + "\n"
-
-
-def sign_test(changes: Sequence[float]) -> float:
-    """Exact and two-sided. On right-or-wrong answers it is McNemar's test."""
-    better, differing = sum(change > 0 for change in changes), sum(change != 0 for change in changes)
-    return float(stats.binomtest(better, differing).pvalue) if differing else 1.0
 
 
 def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
@@ -92,10 +95,3 @@ def plot_by_length(rows: Mapping[str, Sequence[Scored]], path: Path) -> None:
 def _score(scores: Sequence[float]) -> str:
     """For partial scores, such as F1s, the interval errs on the wide side."""
     return "{:.1f} ({:.1f} to {:.1f})".format(100 * fmean(scores), *Accuracy(round(sum(scores)), len(scores)).interval)
-
-
-def _change(changes: Sequence[float]) -> str:
-    """The spread counts one more win and one more loss (Bonett and Price, 2012), so it is never zero."""
-    mean = 100 * fmean(changes)
-    low, high = stats.norm.interval(0.95, mean, 100 * stats.sem([*changes, 1, -1], ddof=0))
-    return f"{mean:+.1f} ({max(low, -100):+.1f} to {min(high, 100):+.1f})"

@@ -83,7 +83,7 @@ OWN_QUESTIONS = Source(
 def load_corpora(names: Sequence[str], data: Path | None) -> list[Corpus]:
     """The named sets from their sites, or those of them that a folder holds, or else the questions of one file."""
     if data is not None and not data.is_dir():
-        return [Corpus(OWN_QUESTIONS, _read_keyed(data))]
+        return [Corpus(OWN_QUESTIONS, read_keyed(data))]
     corpora = []
     for data_set in map(DATA_SETS.__getitem__, names):
         folder = data or data_set.download()
@@ -158,7 +158,8 @@ def _check(item: Item) -> None:
         raise InputError("It has no answer to train on.")
 
 
-def _read_keyed(path: Path) -> list[Item]:
+def read_keyed(path: Path) -> list[Item]:
+    """A file of the user's own questions, each of which must have its answer."""
     items = read_items(path)
     for number, item in enumerate(items, start=1):
         try:

@@ -1,6 +1,7 @@
 """Fit confidence and the abstention threshold on questions that their network did not train on."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 
 import torch
 from torch import Tensor
@@ -23,8 +24,9 @@ USUALLY_UNANSWERABLE = 0.2  # of open questions, unless the user says otherwise:
 ENOUGH = 20
 
 
-def calibrate(predictions: Sequence[ScoredExample]) -> Calibration:
-    calibration = Calibration().double()
+def calibrate(predictions: Sequence[ScoredExample], start: Calibration | None = None) -> Calibration:
+    """Whatever has too few questions to be fitted stays as it is in `start`."""
+    calibration = deepcopy(start or Calibration()).cpu().double()
     choices = [each for each in predictions if each.example.option_count]
     _fit_choices(calibration, choices)
     _fit_open(calibration, [each for each in predictions if each.example.verdict != NONE and each.scores.candidates])
@@ -78,6 +80,7 @@ def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) ->
     )
     if is_absent.sum() < ENOUGH:
         return
+    calibration.unanswerable.fill_(FITTED_UNANSWERABLE)
     weights = _reweigh(is_absent, FITTED_UNANSWERABLE)
     _fit(
         lambda: -(weights * calibration.weigh_verdict(heads, spans).gather(1, classes[:, None])[:, 0].log()).mean(),

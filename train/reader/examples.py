@@ -1,10 +1,10 @@
 """From questions to batches."""
 
 import logging
-import random
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,8 +14,9 @@ from torch import Tensor
 from tqdm import tqdm
 
 from fsr.answering.passages import Passages
+from fsr.answering.session import MAX_PASSAGES
 from fsr.errors import InputError, LimitError
-from fsr.language.options import Options, read_options
+from fsr.language.options import Options
 from fsr.model.alignment import overlap
 from fsr.model.batch import Batch, Example, Layout, collate
 from fsr.model.networks import Network
@@ -25,9 +26,8 @@ from fsr.nn.pieces import STORY, Window
 from fsr.types import Analysis, Item, Span
 from train.data.annotations import AnnotationCache
 from train.data.answers import locate_answer, locate_option
-from train.data.selection import texts_of
 from train.launch import local_processes
-from train.reader.controls import CONTROLS
+from train.reader.passages import Passage, rank_passages
 from train.reader.states import StateCache
 from train.recipe import Control
 
@@ -38,16 +38,24 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class KeyedExample:
-    """A question and its targets. Its pieces, trees and states are fetched batch by batch, so it is small."""
+    """A question and its targets. Its pieces, trees and states are fetched batch by batch, so it is small.
+
+    Training reads `passage`, which the key helps to choose. A held-out question is scored on `ranked`, the passages
+    that a user's reader would read. Both are the whole story if that fits in a window.
+    """
 
     item: Item
-    options: Options
+    passage: Passage
+    ranked: tuple[Passage, ...]
     key: int  # among the plain options, or NONE where none is right
     span: tuple[int, int]  # the answer's first and last piece, or NONE
     verdict: int  # NONE for a question with options, or one whose answer is reworded past finding
     window_count: int
     story_pieces: int
-    control: Control | None = None
+
+    @property
+    def options(self) -> Options:
+        return self.passage.options
 
     @property
     def option_count(self) -> int:
@@ -81,7 +89,7 @@ class Batcher:
         self._lexicon, config = network.lexicon, network.config
         self._packer = network.packer.remembering()
         self._annotations = AnnotationCache()
-        self._unpacked: WeakKeyDictionary[KeyedExample, Example] = WeakKeyDictionary()
+        self._unpacked: WeakKeyDictionary[Passage, Example] = WeakKeyDictionary()
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -94,60 +102,65 @@ class Batcher:
     def prepare(
         self, items: Sequence[Item], accelerator: Accelerator, control: Control | None = None
     ) -> list[KeyedExample]:
-        examples = []
+        cut, examples = lru_cache(maxsize=8)(lambda story: Passages(story, self._packer)), []
         for item in items:
             with suppress(LimitError):
-                examples.append(replace(self._key(self._fit_to_window(item)), control=control))
+                examples.append(self._key(item, cut(item.story), control))
         if not examples:
             raise InputError(f"No question fits in the model's {self._packer.max_pieces} pieces.")
         if left_out := len(items) - len(examples):
             logger.warning("%d of %d questions leave no room for their story, and are left out.", left_out, len(items))
-        with accelerator.main_process_first():
-            self._annotations.fill(texts_of(example.item for example in examples))
-        if self.states is not None:
-            self._encode(examples, self.states, accelerator)
-        for example in sorted(examples, key=lambda each: each.item.story)[: EXAMPLES_KEPT - len(self._unpacked)]:
-            self.unpack(example)
+        self.fill([example.passage for example in examples], accelerator)
         return examples
 
-    def analyse(self, example: KeyedExample) -> list[Analysis]:
-        """The parses of its story, question and options, shuffled if it has a control."""
-        item = example.item
-        analyses = [self._annotations[text] for text in texts_of([item])]
-        if example.control is None:
-            return analyses
-        return CONTROLS[example.control](analyses, random.Random(item.story + item.question.text))
+    def fill(self, passages: Sequence[Passage], accelerator: Accelerator) -> None:
+        """Annotate and encode the passages, as far as the caches lack them. Every process must call it."""
+        with accelerator.main_process_first():
+            self._annotations.fill(text for passage in passages for text in passage.texts)
+        ordered = sorted(passages, key=lambda each: each.text)
+        if self.states is not None:
+            self._encode(ordered, self.states, accelerator)
+        for passage in ordered[: EXAMPLES_KEPT - len(self._unpacked)]:
+            self.unpack(passage)
 
-    def unpack(self, example: KeyedExample) -> Example:
+    def unpack(self, passage: Passage) -> Example:
         """Pack and align it. That costs about as much as training on it, so the first examples are kept."""
-        if (unpacked := self._unpacked.get(example)) is None:
-            unpacked = Example.of(self._pack(example.item, example.options), self.analyse(example), self._lexicon)
+        if (unpacked := self._unpacked.get(passage)) is None:
+            unpacked = Example.of(passage.pack(self._packer), self.analyse(passage), self._lexicon)
             if len(self._unpacked) < EXAMPLES_KEPT:
-                self._unpacked[example] = unpacked
+                self._unpacked[passage] = unpacked
         return unpacked
 
+    def analyse(self, passage: Passage) -> list[Analysis]:
+        return passage.analyse(self._annotations)
+
+    def batch(self, passages: Sequence[Passage]) -> Batch:
+        unpacked = list(map(self.unpack, passages))
+        return replace(collate(unpacked), states=None if self.states is None else self.states.load(unpacked))
+
     def collate(self, examples: Sequence[KeyedExample]) -> tuple[Batch, Keys]:
-        unpacked = list(map(self.unpack, examples))
-        states = None if self.states is None else self.states.load(unpacked)
-        return replace(collate(unpacked), states=states), Keys.of(examples)
+        return self.batch([example.passage for example in examples]), Keys.of(examples)
 
     def load(self, examples: Sequence[KeyedExample]) -> tuple[Tensor, Layout]:
         """The cached states in float32, without the trees and frames."""
         assert self.states is not None
-        unpacked = list(map(self.unpack, examples))
+        unpacked = [self.unpack(example.passage) for example in examples]
         return self.states.load(unpacked).float(), Layout.of(unpacked)
 
-    def _pack(self, item: Item, options: Options) -> list[Window]:
-        return self._packer.pack(item.story, item.question.text, options.plain)
-
-    def _key(self, item: Item) -> KeyedExample:
-        options = read_options(item.question.options)
-        windows = self._pack(item, options)
-        right = None if item.key is None else options.meanings[item.key]
+    def _key(self, item: Item, passages: Passages, control: Control | None) -> KeyedExample:
+        """Of a long story, training gets the most promising passage that holds the answer."""
+        ranked = rank_passages(passages, item.question, control)
         answer, verdict = _answer_of(item)
+        holding = next((each for each in ranked if answer and each.holds(answer)), None)
+        if answer and not holding:
+            answer, verdict = None, NONE
+        passage, read = holding or ranked[0], tuple(ranked[:MAX_PASSAGES])
+        windows = {each: each.pack(self._packer) for each in {passage, *read}}[passage]  # all of them must fit
+        right = None if item.key is None else passage.options.meanings[item.key]
         return KeyedExample(
             item=item,
-            options=options,
+            passage=passage,
+            ranked=read,
             key=NONE if right is None else right,
             span=_pieces_of(answer, windows[0]),
             verdict=verdict,
@@ -155,33 +168,19 @@ class Batcher:
             story_pieces=int((windows[0].parts == STORY).sum()),
         )
 
-    def _encode(self, examples: Sequence[KeyedExample], states: StateCache, accelerator: Accelerator) -> None:
+    def _encode(self, ordered: Sequence[Passage], states: StateCache, accelerator: Accelerator) -> None:
         """A story's questions follow one another, so that they share its lowest layers.
 
         Each process encodes its own share, and then whatever is still missing, as on a machine with its own disk.
         """
-        ordered = sorted(examples, key=lambda example: example.item.story)
         shares = [(accelerator.process_index, accelerator.num_processes)]
         if accelerator.num_processes > 1:
             shares.append((accelerator.local_process_index, local_processes()))
         for place, count in shares:
             own = ordered[len(ordered) * place // count : len(ordered) * (place + 1) // count]
             for each in tqdm(own, "Encoding", unit="question", delay=2, disable=not accelerator.is_main_process):
-                states.fill(self._pack(each.item, each.options))
+                states.fill(each.pack(self._packer))
             accelerator.wait_for_everyone()
-
-    def _fit_to_window(self, item: Item) -> Item:
-        """Of a long story, the most promising passage that holds the answer."""
-        if len(item.story) < self._packer.max_pieces // 4:
-            return item
-        passages = Passages(item.story, self._packer)
-        if len(passages.spans) == 1:
-            return item
-        ranked, (answer, _) = passages.rank(item.question), _answer_of(item)
-        holding = (each for each in ranked if answer and each.start <= answer.start and answer.end <= each.end)
-        passage = next(holding, ranked[0])
-        start = None if item.answer_start is None else item.answer_start - passage.start
-        return replace(item, story=passages.text(passage), answer_start=start, source=item.source or item.story)
 
 
 def _answer_of(item: Item) -> tuple[Span | None, int]:

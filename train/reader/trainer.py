@@ -18,9 +18,11 @@ from fsr.worksheets.marking import mark
 from train import loop
 from train.data.datasets import assign_folds
 from train.progress import Progress
+from train.reader.abilities import Protection
 from train.reader.examples import Batcher, KeyedExample, Keys
 from train.reader.losses import total_loss
 from train.reader.predictions import ScoredExample, predict
+from train.reader.starting_point import StartingPoint
 from train.reader.warm_start import WarmStart
 from train.recipe import ReaderRecipe
 
@@ -31,15 +33,31 @@ LENGTH_CLASS = 16  # pieces; a batch mixes the stories of one class
 
 class ReaderTrainer:
     def __init__(
-        self, recipe: ReaderRecipe, accelerator: Accelerator, progress: Progress, start: Network | None = None
+        self, recipe: ReaderRecipe, accelerator: Accelerator, progress: Progress, start: StartingPoint | None = None
     ) -> None:
-        """With `start`, training goes on from those of its tensors that the recipe's network has too."""
-        self.recipe, self.accelerator, self._progress = recipe, accelerator, progress
-        self._start = {} if start is None else own_tensors(start)
+        """Training goes on from those tensors of `start` that fit the recipe's network. `left_out` names the others."""
+        self.recipe, self.accelerator, self._progress, self._start = recipe, accelerator, progress, start
+        self.protection = Protection()
         self._frozen_encoder: Encoder | None = None
+        self._inherited: dict[str, Tensor] = {}
         with accelerator.main_process_first():
-            self.batcher = Batcher(self.new_network())
+            network = self.new_network()
+            self.batcher = Batcher(network)
         self._warm_start = WarmStart(self.batcher, recipe)
+        self.left_out: list[str] = []
+        self.trained: list[str] = []  # the inherited tensors that still mean what they did
+        if start is not None:
+            shapes = {name: each.shape for name, each in own_tensors(network).items()}
+            self._inherited = {name: each for name, each in start.tensors.items() if shapes.get(name) == each.shape}
+            self.left_out = sorted(start.tensors.keys() - self._inherited.keys())
+            if start.reads_like(recipe.model):
+                self.trained = list(self._inherited)
+            else:
+                self._inherited |= Calibration().state_dict(prefix="calibration.")
+
+    def is_new(self, example: KeyedExample) -> bool:
+        """Whether it can be held out, because the starting weights have not trained on its story."""
+        return self._start is None or not self._start.may_have_seen(example.item.story)
 
     def reseed(self, seed: int) -> None:
         """Give later fits another seed than the recipe's."""
@@ -55,27 +73,28 @@ class ReaderTrainer:
         else:  # gradients pass through it
             encoder = load_encoder(config.encoder, device, "float32")
         network = Network(config, encoder, load_lexicon())
-        own = own_tensors(network)
-        shared = {name: each for name, each in self._start.items() if name in own and own[name].shape == each.shape}
-        network.load_state_dict(shared | Calibration().state_dict(prefix="calibration."), strict=False)
+        network.load_state_dict(self._inherited, strict=False)
         return network.to(device)
 
     def fit(self, examples: Sequence[KeyedExample], label: str) -> Network:
         network = self.new_network()
         examples, dev = self.split_off_dev(examples)
         penalties: list[tuple[nn.Linear, Tensor]] = []
-        if self.batcher.states is not None and not self._start:
+        if self.batcher.states is not None and self._start is None:
             penalties = self._warm_start(network, examples)
 
         def loss(prepared: nn.Module, drawn: tuple[Batch, Keys]) -> Tensor:
             batch, keys = drawn
             penalty = sum((strength * head.weight.square()).sum() for head, strength in penalties)
-            return total_loss(prepared(batch), batch, keys) + penalty
+            scores, keys = self.protection.hide_verdicts(prepared(batch), keys)
+            return total_loss(scores, batch, keys) + penalty
 
         score = (lambda: self._score(network, dev)) if dev else None
         slow = loop.ENCODER if self.batcher.states is None else LINEAR_HEADS
         task = loop.Task(label, self._group(examples), self.batcher.collate, loss, score, slow)
-        loop.fit(network, task, self.recipe.training, self.accelerator, self._progress)
+        schedule, names = self.recipe.training, [name for name, _ in network.named_parameters()]
+        frozen = [*schedule.frozen, *(name for name in names if loop.is_within(name, self.protection.modules))]
+        loop.fit(network, task, schedule.model_copy(update={"frozen": frozen}), self.accelerator, self._progress)
         if not self.recipe.keep_match:
             nn.init.zeros_(network.head.query.weight)
         return network
@@ -90,8 +109,8 @@ class ReaderTrainer:
         if not 0 < parts <= len(set(stories)):
             return examples, []
         folds = assign_folds(stories, parts)
-        pairs = list(zip(examples, folds, strict=True))
-        return [each for each, fold in pairs if fold], [each for each, fold in pairs if not fold]
+        pairs = [(each, not fold and self.is_new(each)) for each, fold in zip(examples, folds, strict=True)]
+        return [each for each, is_dev in pairs if not is_dev], [each for each, is_dev in pairs if is_dev]
 
     def _score(self, network: Network, examples: Sequence[KeyedExample]) -> float:
         plain = Calibration().double()
