@@ -1,7 +1,6 @@
 """From text to words, trees and frames."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -15,15 +14,16 @@ from fsr.language.frame_parser.targets import Target
 from fsr.language.joining import join_analyses
 from fsr.language.sentences import find_sentence_starts
 from fsr.language.syntax import parse_syntax
-from fsr.nn.devices import default_device
+from fsr.nn.devices import choose_precision, default_device
 from fsr.types import Analysis, Frame, Span, Word
 
-CHUNK_CHARACTERS = 2_000
+CHUNK_CHARACTERS = 6_000
 
 
 class Annotator:
     def __init__(self, device: torch.device | None = None) -> None:
-        self.frame_parser = _shared_parser(find_parser(), device or default_device())
+        device = device or default_device()
+        self.frame_parser = _shared_parser(find_parser(), device, choose_precision(device) == "int8")
 
     def annotate(self, texts: Sequence[str]) -> list[Analysis]:
         parses = list(parse_syntax(texts))
@@ -58,8 +58,11 @@ def _as_frame(target: Target, words: Sequence[Word]) -> Frame:
 
 
 @cache
-def _shared_parser(folder: Path, device: torch.device) -> FrameParser:
-    return FrameParser(load_parser(folder).to(device))
+def _shared_parser(folder: Path, device: torch.device, in_int8: bool) -> FrameParser:
+    network = load_parser(folder).to(device)
+    if in_int8:
+        network.quantise()
+    return FrameParser(network)
 
 
 def _stretches(words: Sequence[Word], sentences: Sequence[Span]) -> Iterator[list[Word]]:
@@ -68,12 +71,10 @@ def _stretches(words: Sequence[Word], sentences: Sequence[Span]) -> Iterator[lis
     first = 0
     for end in range(1, len(words) + 1):
         if end == len(words) or words[end].start in starts or end - first == MAX_WORDS:
+            own = words[first:end]
+            heads = [each.head - first if each.head is not None and first <= each.head < end else None for each in own]
             yield [
-                replace(
-                    word,
-                    head=word.head - first if word.head is not None and first <= word.head < end else None,
-                    ancestors=(),
-                )
-                for word in words[first:end]
+                Word(word.text, word.start, word.end, word.lemma, word.part_of_speech, head, word.relation, ())
+                for word, head in zip(own, heads, strict=True)
             ]
             first = end

@@ -1,6 +1,6 @@
 """A small encoder, which the trainer gives adapters, and heads for targets, frames and roles."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -11,12 +11,15 @@ from fsr.language.frame_parser.config import ParserConfig
 from fsr.language.frame_parser.inputs import RELATIONS, TAGS, ParserBatch
 from fsr.language.frame_parser.role_head import FeatureEmbedding, RoleHead, RoleScores
 from fsr.language.lexicon import Lexicon
+from fsr.nn.devices import has_bfloat16
 from fsr.nn.encoders.bert import BertEncoder, is_bert
 from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.encoders.int8 import Int8Linear
 from fsr.nn.padding import NONE
 
 # A unit's biases get few updates, so each one counts this many times.
 BIAS_SCALE = 10.0
+_IN_INT8 = ("refine.0", "refine.3", "to_word", "to_context", "roles.edges", "roles.pairs")
 
 
 class TargetScores(NamedTuple):
@@ -58,6 +61,17 @@ class ParserNetwork(nn.Module):
         self.roles = RoleHead(lexicon, width=width, dropout=config.dropout)
         frames = lexicon.frame_of_unit[: lexicon.listed_units]
         self.register_buffer("frame_of_unit", torch.tensor(frames), persistent=False)
+
+    def quantise(self) -> None:
+        """For parsing on a CPU: the large products in int8, and the LSTMs in bf16 where the processor has it.
+
+        Every product that leads to a rounding is exact, so a sentence still parses the same in any company.
+        """
+        self.encoder.quantise()
+        for name in _IN_INT8:
+            self.set_submodule(name, Int8Linear.joining(cast(nn.Linear, self.get_submodule(name))))
+        if has_bfloat16(self.frame_of_unit.device):
+            self.roles.readers.bfloat16()
 
     def forward(self, batch: ParserBatch, rows: Tensor, frames: Tensor) -> tuple[TargetScores, RoleScores]:
         scores = self.score_targets(batch)

@@ -43,7 +43,8 @@ class BidirectionalLSTM(nn.Module):
         self.backward = nn.LSTM(width, width // 2, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        return read_both_ways(self.onward, self.backward, states, lengths)
+        own_type = next(self.parameters()).dtype
+        return read_both_ways(self.onward, self.backward, states.to(own_type), lengths).to(states.dtype)
 
 
 class RoleHead(nn.Module):
@@ -106,19 +107,20 @@ class RoleHead(nn.Module):
         spans = self._score_spans(states, target, in_target, trees.shape_spans(arcs, batch.relations)[sentence])
         spans = spans.masked_fill(~(is_word[:, None] & (places >= places[:, None])), -torch.inf)
         roles = self.roles_of_frame[frames]
-        is_role = roles != NONE
-        roles = roles[:, : int(is_role.sum(dim=1).max())].clamp(min=0)
+        owner, role = (roles != NONE).nonzero().T
+        roles = roles[owner, role]
         queries = self.query(
             self.role_name(self.name_of_role[roles])
             + self.role_core(self.is_core[roles])
             + self.role_detail(roles)
-            + self.from_target(target + context)[:, None]
+            + self.from_target(target + context)[owner]
         )
-        edges = zip(queries[..., 1:].chunk(2, dim=-1), gelu(self.edges(states)).chunk(2, dim=-1), strict=True)
-        owner, role = is_role.nonzero().T
+        by_target = queries.new_zeros(len(frames), int(role.max()) + 1, queries.shape[1] - 1)
+        by_target[owner, role] = queries[:, 1:]
+        edges = zip(by_target.chunk(2, dim=-1), gelu(self.edges(states)).chunk(2, dim=-1), strict=True)
         first, last = ((query @ edge.mT)[owner, role] / edge.shape[-1] ** 0.5 for query, edge in edges)
         scores = (first[:, :, None] + last[:, None] + spans[owner]).flatten(1)
-        absent = queries[owner, role, :1] + 8  # most roles are absent, and there are hundreds of spans to outweigh
+        absent = queries[:, :1] + 8  # most roles are absent, and there are hundreds of spans to outweigh
         return RoleScores(owner, role, torch.cat([scores, absent], dim=1).float().log_softmax(dim=1))
 
     def _score_spans(self, states: Tensor, target: Tensor, in_target: Tensor, tree_shapes: Tensor) -> Tensor:

@@ -6,8 +6,8 @@ pass through the matrix products without their padding. The tensors have transfo
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, groupby
 from typing import cast
 
 import torch
@@ -17,6 +17,7 @@ from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 from fsr.nn.devices import Precision
 from fsr.nn.encoders.base import Encoder, linear
 from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.encoders.int8 import Int8Linear
 from fsr.nn.pieces import PADDING, Pieces
 
 _EMBEDDINGS = (
@@ -52,6 +53,7 @@ class BertEncoder(Encoder):
         ]
         super().__init__(_load_modules(files, chain(_EMBEDDINGS, *layers), getattr(torch, precision)), files, precision)
         self._layers = layers
+        self._int8_layers: list[list[nn.Module]] = []
         self._heads: int = setting("num_attention_heads", 12)
         self._dropout: tuple[float, float] = (
             setting("hidden_dropout_prob", 0.1),
@@ -62,25 +64,59 @@ class BertEncoder(Encoder):
     def embeddings(self) -> nn.Embedding:
         return cast(nn.Embedding, self.network.get_submodule(_EMBEDDINGS[0]))
 
+    def quantise(self) -> None:
+        """Put the layers' matrices into int8, once any adapters are merged. The float32 ones are let go."""
+        for names in self._layers:
+            query, key, value, *others = (cast(nn.Linear, self._take(name)) for name in names[: len(_PROJECTIONS)])
+            products = [Int8Linear.joining(query, key, value), *map(Int8Linear.joining, others)]
+            self._int8_layers.append([*products, *map(self.network.get_submodule, names[len(_PROJECTIONS) :])])
+        self.identity += "-int8"
+        self.precision = "int8"
+
     def forward(self, embedded: Tensor, pieces: Pieces) -> Tensor:
         is_piece = pieces.parts != PADDING
         places = is_piece.flatten().nonzero()[:, 0]
         rate, attention_rate = self._dropout if self.training else (0.0, 0.0)
+        runs = [(len(list(run)), length) for length, run in groupby(is_piece.sum(dim=1).tolist())]
 
         def pad(rows: Tensor) -> Tensor:
-            return rows.new_zeros(is_piece.numel(), rows.shape[1]).index_copy(0, places, rows).view_as(embedded)
+            padded = rows.new_zeros(is_piece.numel(), rows.shape[1]).index_copy_(0, places, rows)
+            return padded.unflatten(0, is_piece.shape)
+
+        def attend(projected: Tensor) -> Tensor:
+            if self.precision != "int8":
+                return self._attend(pad(projected), is_piece[:, None, None], attention_rate).index_select(0, places)
+            # Padding would change the last bit of a sum, and rounding to int8 would magnify that. So windows attend
+            # in runs of one length, and each gets the same states in any company.
+            by_run = zip(projected.split([count * length for count, length in runs]), runs, strict=True)
+            return torch.cat([self._attend(rows.unflatten(0, run), None, 0.0) for rows, run in by_run])
 
         _, position, segment, norm = map(self.network.get_submodule, _EMBEDDINGS)
         segments = pieces.segments()[is_piece].clamp(max=len(segment.get_parameter("weight")) - 1)
         states = dropout(norm(embedded[is_piece] + position(places % is_piece.shape[1]) + segment(segments)), rate)
-        for names in self._layers:  # by name, since adapters replace the modules
-            *to_heads, mix, expand, contract, attention_norm, output_norm = map(self.network.get_submodule, names)
-            query, key, value = (pad(to(states)).unflatten(-1, (self._heads, -1)).transpose(1, 2) for to in to_heads)
-            attended = scaled_dot_product_attention(query, key, value, is_piece[:, None, None], attention_rate)
-            attended = attended.transpose(1, 2).reshape(-1, self.width).index_select(0, places)
-            states = attention_norm(states + dropout(mix(attended), rate))
+        for index in range(len(self._layers)):
+            project, mix, expand, contract, attention_norm, output_norm = self._steps(index)
+            states = attention_norm(states + dropout(mix(attend(project(states))), rate))
             states = output_norm(states + dropout(contract(gelu(expand(states))), rate))
         return pad(states)
+
+    def _attend(self, projected: Tensor, mask: Tensor | None, rate: float) -> Tensor:
+        """(windows * pieces, width), from the queries, keys and values side by side, (windows, pieces, 3 * width)."""
+        query, key, value = projected.unflatten(-1, (3, self._heads, -1)).permute(2, 0, 3, 1, 4).unbind()
+        attended = scaled_dot_product_attention(query, key, value, mask, rate)
+        return attended.transpose(1, 2).reshape(-1, projected.shape[-1] // 3)
+
+    def _steps(self, index: int) -> Sequence[Callable[[Tensor], Tensor]]:
+        """A layer's four products and two norms. They are found by name, since adapters replace the modules."""
+        if self._int8_layers:
+            return self._int8_layers[index]
+        query, key, value, *others = map(self.network.get_submodule, self._layers[index])
+        return [lambda states: torch.cat([query(states), key(states), value(states)], dim=-1), *others]
+
+    def _take(self, name: str) -> nn.Module:
+        module = self.network.get_submodule(name)
+        self.network.set_submodule(name, nn.Identity())
+        return module
 
 
 def _load_modules(files: EncoderFiles, names: Iterable[str], dtype: torch.dtype) -> nn.Module:

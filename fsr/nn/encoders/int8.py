@@ -4,6 +4,8 @@ Each piece has a scale of its own. T5's few huge activations then cost only thei
 piece depends on those that it is batched with.
 """
 
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 
@@ -24,13 +26,13 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Int8Linear(nn.Module):
-    """A linear layer with int8 weights and no bias. It runs on the CPU only, and gives no gradients."""
+    """A linear layer with int8 weights. It runs on the CPU only, and gives no gradients."""
 
-    def __init__(self, integers: Tensor, scales: Tensor) -> None:
+    def __init__(self, integers: Tensor, scales: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
         bound_kernel_cache()
         self._packed = torch.ops.onednn.qlinear_prepack(integers, [USUAL_PIECES, integers.shape[1]])
-        self._scales = scales.clone()
+        self._scales, self._bias = scales.clone(), bias
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
         self._offsets = torch.full((integers.shape[1],), ROUNDER + ZERO)  # a scalar here is four times as slow
 
@@ -41,4 +43,10 @@ class Int8Linear(nn.Module):
         outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return outputs.mul_(steps)
+        return outputs.mul_(steps) if self._bias is None else torch.addcmul(self._bias, outputs, steps, out=outputs)
+
+    @classmethod
+    def joining(cls, *layers: nn.Linear) -> Self:
+        """One product in place of some layers that have biases and share an input. Their outputs stand side by side."""
+        weight, bias = (torch.cat([getattr(layer, name).detach() for layer in layers]) for name in ("weight", "bias"))
+        return cls(*quantise(weight), bias)

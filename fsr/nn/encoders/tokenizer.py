@@ -9,6 +9,9 @@ import tokenizers
 
 from fsr.nn.encoders.files import EncoderFiles
 
+# For fewer texts, the tokenizer's own threads take more from torch's than they save.
+MANY_TEXTS = 500
+
 
 class Tokenizer:
     """A typed "</s>" or "[SEP]" becomes the unknown piece, never a control piece."""
@@ -48,6 +51,8 @@ class Tokenizer:
         return self._plain(encoded.ids), encoded.offsets
 
     def spell(self, texts: Sequence[str]) -> list[list[int]]:
+        if len(texts) < MANY_TEXTS:
+            return [self._plain(self._backend.encode(text, add_special_tokens=False).ids) for text in texts]
         return [self._plain(each.ids) for each in self._backend.encode_batch_fast(texts, add_special_tokens=False)]
 
     def join(self, ids: Sequence[int]) -> str:
