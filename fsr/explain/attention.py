@@ -1,7 +1,5 @@
 """The frame branch's attention weights, by name."""
 
-from collections.abc import Sequence
-
 from torch import Tensor
 
 from fsr.language.lexicon import Lexicon
@@ -18,18 +16,19 @@ def name_weights(lexicon: Lexicon, represented: Represented | None) -> tuple[Fra
         return ()
     indices = represented.targets.unique()
     uses = indices[:, None] == represented.targets
-    by_unit = mean_where(uses, represented.unit_weights)
-    by_frame = None if represented.frame_weights is None else mean_where(uses, represented.frame_weights)
+    by_unit = _strongest(mean_where(uses, represented.unit_weights))
+    by_frame = None if represented.frame_weights is None else _strongest(mean_where(uses, represented.frame_weights))
     entries = []
     for row, unit in enumerate(lexicon.units[index] for index in indices.tolist()):
-        members = [lexicon.units[member].name for member in lexicon.units_of_frame[unit.frame]]
-        related = () if by_frame is None else _strongest(by_frame[row], lexicon.frames)
-        entries.append(FrameAttention(unit.frame, unit.name, _strongest(by_unit[row], members), related, unit.inferred))
+        members = lexicon.units_of_frame[unit.frame]
+        units = tuple(Weight(lexicon.units[members[place]].name, weight) for place, weight in by_unit[row])
+        related = tuple(Weight(lexicon.frames[place], weight) for place, weight in by_frame[row]) if by_frame else ()
+        entries.append(FrameAttention(unit.frame, unit.name, units, related, unit.inferred))
     return tuple(entries)
 
 
-def _strongest(weights: Tensor, names: Sequence[str]) -> tuple[Weight, ...]:
+def _strongest(weights: Tensor) -> list[list[tuple[int, float]]]:
+    """The places and values of each row's largest weights, without zeros."""
     values, places = weights.topk(STRONGEST)
-    return tuple(
-        Weight(names[place], value) for value, place in zip(values.tolist(), places.tolist(), strict=True) if value
-    )
+    rows = zip(places.tolist(), values.tolist(), strict=True)
+    return [[(place, value) for place, value in zip(*row, strict=True) if value] for row in rows]

@@ -64,7 +64,10 @@ class Norm(nn.Module):
         self.epsilon: float = hf_config.get("layer_norm_epsilon", 1e-6)
 
     def forward(self, states: Tensor) -> Tensor:
-        return rms_norm(states, self.weight.shape, self.weight, self.epsilon)
+        if not (states.is_cpu and states.dtype == torch.float32):
+            return rms_norm(states, self.weight.shape, self.weight, self.epsilon)
+        mean_square = torch.linalg.vector_norm(states, dim=-1, keepdim=True).square() / states.shape[-1]
+        return (states * self.weight).mul_((mean_square + self.epsilon).rsqrt())  # half the passes of rms_norm
 
 
 class Layer(nn.Module):
@@ -95,7 +98,8 @@ class Layer(nn.Module):
         hidden = self.expand(self.feed_forward_norm(states))
         if self.activation.startswith("gated"):
             gate, hidden = hidden.chunk(2, dim=-1)
-            hidden = _ACTIVATIONS[self.activation](gate) * hidden
+            gate = _ACTIVATIONS[self.activation](gate)
+            hidden = gate * hidden if gate.requires_grad else gate.mul_(hidden)
         else:
             hidden = _ACTIVATIONS[self.activation](hidden)
         return states + dropout(self.contract(dropout(hidden, rate)), rate), own
