@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from fsr.explain.span_tables import overlapping
 from fsr.types import Span, Word
 
 MAX_SPANS = 4
@@ -18,13 +19,12 @@ class Candidate(NamedTuple):
 
 def decode_spans(probabilities: Tensor, words: Sequence[Word]) -> list[Candidate]:
     """Best first, and no two share a word. probabilities: (first word, length - 1)."""
-    firsts = torch.arange(len(words))[:, None]
-    lasts = firsts + torch.arange(probabilities.shape[1])
     candidates: list[Candidate] = []
     while len(candidates) < MAX_SPANS and probabilities.max() > 0:
-        first, extra = divmod(int(probabilities.argmax()), probabilities.shape[1])
-        overlapping = (firsts <= first + extra) & (lasts >= first)
+        place = int(probabilities.argmax())
+        first, extra = divmod(place, probabilities.shape[1])
+        near = torch.from_numpy(overlapping(probabilities.shape, place))
         span = Span(words[first].start, words[first + extra].end)
-        candidates.append(Candidate(span, float((probabilities * overlapping).sum())))
-        probabilities = probabilities.masked_fill(overlapping, 0)
+        candidates.append(Candidate(span, float((probabilities * near).sum())))
+        probabilities = probabilities.masked_fill(near, 0)
     return candidates

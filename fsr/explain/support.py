@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from torch import Tensor
 
+from fsr.explain.span_tables import overlapping
 from fsr.language.questions import is_negative, is_verdict
 from fsr.types import Analysis, Span, Word
 
@@ -87,10 +88,10 @@ class _Spans:
         if quoted is not None and overlap.flat[quoted] >= CLOSE_QUOTE:
             return quoted
         answer = int((probabilities * self._is_whole).argmax())
-        is_sure = probabilities[self._touching(answer)].sum() >= ENOUGH_PROBABLE
+        is_sure = probabilities[overlapping(overlap.shape, answer)].sum() >= ENOUGH_PROBABLE
         for place in (answer if is_sure else None, quoted):
             if place is not None:
-                near = self._touching(place)
+                near = overlapping(overlap.shape, place)
                 if all(rival[near].max() <= max(overlap[near].max(), LOOSE_QUOTE) for rival in rivals):
                     return place
         return None
@@ -111,9 +112,6 @@ class _Spans:
         while last > first and self._words[last].relation in _DANGLING and self._weights[last] < 1:
             last -= 1
         return Span(self._words[first].start, self._words[last].end)
-
-    def _touching(self, place: int) -> NDArray[numpy.bool_]:
-        return (self._lasts[:, :1] <= self._lasts.flat[place]) & (self._lasts >= place // MAX_WORDS)
 
     def _weigh(self, word: Word) -> float:
         if not any(map(str.isalnum, word.text)):
