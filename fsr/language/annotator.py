@@ -21,9 +21,10 @@ CHUNK_CHARACTERS = 6_000
 
 
 class Annotator:
-    def __init__(self, device: torch.device | None = None) -> None:
+    def __init__(self, device: torch.device | None = None, precision: str | None = None) -> None:
+        """The frame parser runs in int8 where a reader would, and otherwise in float32."""
         device = device or default_device()
-        self.frame_parser = _shared_parser(find_parser(), device, choose_precision(device) == "int8")
+        self.frame_parser = _shared_parser(find_parser(), device, choose_precision(device, precision) == "int8")
 
     def annotate(self, texts: Sequence[str]) -> list[Analysis]:
         parses = list(parse_syntax(texts))

@@ -1,6 +1,7 @@
 """The frame parser on MCTest's stories: its time beside spaCy's, its coverage, and a sample of its frames to judge.
 
-python tests/benchmarks/frame_parsing.py mc160.dev.tsv mc500.dev.tsv [--sample 200]
+python -m tests.benchmarks.frame_parsing mc160.dev.tsv mc500.dev.tsv [--sample 200]
+python -m tests.benchmarks.frame_parsing framenet_v17 --split dev [--split test]    its F1 on FrameNet instead
 """
 
 import argparse
@@ -17,6 +18,8 @@ from fsr.formats import read_items
 from fsr.language.annotator import Annotator
 from fsr.language.spacy_model import find_spacy_model
 from fsr.language.syntax import load_pipeline, parse_syntax
+from train.frame_parser.corpus import load_sentences
+from train.frame_parser.scores import Scorer
 
 ROUNDS = 3
 
@@ -61,13 +64,24 @@ def print_sample(stories, analyses, size):
         print(name, frame.start, one_line(target), frame.name, frame.inferred, one_line(context), sep="\t")
 
 
+def report_scores(annotator, folder, splits):
+    """With the parser as it ships, in int8 unless FSR_PRECISION says otherwise."""
+    sentences = load_sentences(folder, exemplars_per_unit=0)
+    for split in splits:
+        for name, f1 in Scorer(annotator.frame_parser, sentences[split]).all().items():
+            print(f"{split}, {name}: {f1}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--sample", type=int, help="print this many frames, drawn at random, and measure nothing")
-    arguments = parser.parse_args()
+    parser.add_argument("--split", choices=["dev", "test"], action="append", help="score on this part of FrameNet")
+    arguments, annotator = parser.parse_args(), Annotator()
+    if arguments.split:
+        report_scores(annotator, arguments.files[0], arguments.split)
+        return
     stories = {item.id.rpartition(".")[0]: item.story for path in arguments.files for item in read_items(path)}
-    annotator = Annotator()
     analyses = annotator.annotate(list(stories.values()))
     if arguments.sample:
         print_sample(stories, analyses, arguments.sample)

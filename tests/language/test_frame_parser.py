@@ -1,8 +1,24 @@
 """The shipped parser."""
 
 import pytest
+import torch
 
-from fsr.language.frame_parser.inputs import MAX_WORDS
+from fsr.language.annotator import Annotator
+from fsr.language.frame_parser.inputs import MAX_WORDS, collate_sentences
+from fsr.language.syntax import parse_syntax
+
+SENTENCES = ["Pia found a coin.", "The old man walked slowly to the shop and bought a loaf of bread for his wife."]
+
+
+@torch.inference_mode()
+def score_first(parser, texts):
+    """The first sentence's frame scores, and the probability that each role of its targets is absent."""
+    sentences, network = [words for words, _ in parse_syntax(texts)], parser.network
+    candidates = [list(parser.finder.find(words).values()) for words in sentences]
+    batch = collate_sentences(sentences, candidates, network.encoder.tokenizer)
+    scores = network.score_targets(batch)
+    roles = network.score_roles(batch, scores, torch.arange(len(batch.sentence)), scores.frames.argmax(dim=1))
+    return scores.frames[batch.sentence == 0], roles.log_probabilities[batch.sentence[roles.target] == 0, -1].exp()
 
 
 @pytest.fixture
@@ -57,8 +73,21 @@ def test_a_listed_word_in_another_sense_does_not_get_the_listed_frame(frames_of)
 
 
 def test_a_sentence_parses_the_same_in_any_company(annotator):
-    short, long = "Pia found a coin.", "The old man walked slowly to the shop and bought a loaf of bread for his wife."
+    short, long = SENTENCES
     assert annotator.annotate([short, long, "Hm"])[0] == annotator.annotate([short])[0]
+
+
+def test_rounding_does_not_magnify_a_sentences_company(annotator):
+    together, alone = (score_first(annotator.frame_parser, texts) for texts in (SENTENCES, SENTENCES[:1]))
+    torch.testing.assert_close(together, alone, atol=1e-4, rtol=0)
+
+
+def test_the_fast_parser_stays_near_float32(annotator):
+    plain = Annotator(precision="float32")
+    assert plain.frame_parser.network.encoder.precision == "float32"
+    ours, theirs = (score_first(each.frame_parser, SENTENCES[::-1])[0] for each in (annotator, plain))
+    assert torch.cosine_similarity(ours, theirs).min() > 0.99
+    assert annotator.annotate(SENTENCES) == plain.annotate(SENTENCES)
 
 
 def test_no_stretch_of_an_endless_sentence_is_dropped(annotator):
