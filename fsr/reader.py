@@ -40,7 +40,7 @@ class Reader:
     ) -> Reader:
         """Load `large`, `base`, a checkpoint's folder or a Hub id. The default is FSR_MODEL, or else `large`."""
         folder, place = find_checkpoint(model), choose_device(device)
-        return cls(load_checkpoint(folder, place, precision), Annotator(place))
+        return cls(load_checkpoint(folder, place, precision), Annotator(place, precision))
 
     def parse(self, text: str, *, pause: Callable[[], None] = lambda: None) -> Analysis:
         """Find the words of `text` with their ancestors, its sentences, and the frames that it evokes.
