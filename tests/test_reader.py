@@ -132,7 +132,8 @@ def test_a_device_that_cannot_be_used_gets_a_remedy(device):
         Reader.from_pretrained("base", device=device)
 
 
-def test_a_long_text_is_parsed_in_chunks_of_whole_sentences(reader):
+def test_a_long_text_is_parsed_in_chunks_of_whole_sentences(reader, monkeypatch):
+    monkeypatch.setattr("fsr.language.annotator.CHUNK_CHARACTERS", 2_000)
     sentence, pauses = "Katie, who was hungry, bought some chocolate cookies at the store.", []
     text = " " * 3_000 + f"{sentence} " * 70 + " " * 3_000
     analysis = reader.parse(text, pause=lambda: pauses.append(None))

@@ -32,7 +32,7 @@ class Annotator:
         return [Analysis(words, sentences, own) for (words, sentences), own in zip(parses, frames, strict=True)]
 
     def annotate_in_chunks(self, text: str, pause: Callable[[], None] = lambda: None) -> Analysis:
-        """Annotate a text of any length, a few sentences at a time, and call `pause` after each such chunk."""
+        """Annotate a text of any length, about a thousand words at a time, and call `pause` after each such chunk."""
         starts = [min(own) for _, own in groupby(find_sentence_starts(text), key=lambda at: at // CHUNK_CHARACTERS)]
         parts = []
         for start, end in pairwise([0, *starts[1:], len(text)]):
