@@ -21,7 +21,8 @@ import spacy
 nlp = spacy.blank("en")
 nlp.add_pipe("fsr_frames")
 from fsr.paths import ASSETS
-print(ASSETS, nlp("Katie bought it.").spans["frames"][0].label_, sep="\\n")
+doc = nlp("Katie bought it.")
+print(ASSETS, doc.spans["frames"][0].label_, sep="\\n")
 """
 
 

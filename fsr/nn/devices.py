@@ -19,9 +19,10 @@ def default_device() -> torch.device:
 
 def choose_device(asked: str | torch.device | None) -> torch.device:
     """The device asked for, else FSR_DEVICE, else a CUDA GPU if one works, else the CPU."""
-    asked = os.environ.get("FSR_DEVICE") or None if asked is None else asked
     if asked is not None:
         return _tried(asked)
+    if named := os.environ.get("FSR_DEVICE"):
+        return _tried(named)
     if torch.cuda.is_available():
         try:
             return _tried("cuda")
