@@ -12,7 +12,7 @@ model:
   frames: fra
 dev_share: 0.1
 training:
-  epochs: 5
+  epochs: 4
   patience: 2
   batch_size: 16
   learning_rate: 1.0e-3
