@@ -10,9 +10,10 @@ from safetensors.torch import load_file
 from fsr import InputError, Reader
 from fsr.formats import read_items
 from fsr.model.checkpoint import save_checkpoint
-from fsr.model.verdict_head import IMPLIED
+from fsr.model.verdict_head import IMPLIED, STATED
 from fsr.nn.storage import own_tensors
 from train.cli import main
+from train.loop import is_within
 from train.reader import abilities
 
 WORDS = ["red kite", "old boat", "warm coat", "tin drum"]
@@ -36,6 +37,7 @@ def start(make_run, tiny_t5, both_tasks, tmp_path):
     network = run.train()
     for tensor in network.calibration.buffers():
         tensor.mul_(0.9).add_(0.01)
+    network.verdict.score.bias.data[STATED] += 30  # or a random encoder might abstain throughout
     save_checkpoint(network, tmp_path / "start")
     run.report.save(tmp_path / "start", network.config)
     return tmp_path / "start"
@@ -81,6 +83,19 @@ def test_adapt_keeps_the_old_weights_if_the_new_are_no_better(start, unlikeliest
     assert "keeping the old weights" in capsys.readouterr().err
     [comparison] = json.loads((tmp_path / "new" / "results.json").read_text())["comparisons"].values()
     assert comparison["after"]["total"] == 2  # Al's story is in both files
+
+
+def test_adapt_decides_for_each_kind_of_question(start, unlikeliest, tmp_path):
+    """The open questions' answer is always the story's last word. `--dev` disagrees with `--data` about the options."""
+    other = next(each for each in WORDS if each != unlikeliest)
+    for name, people, answer in (("mine", "Al Cy Di Ed Max Pia", unlikeliest), ("dev", "Jo Lu", other)):
+        path = write_questions(tmp_path / f"{name}.jsonl", people.split(), answer)
+        rows = [{"story": f"{each} swam far today", "question": "When?", "answer": "today"} for each in people.split()]
+        path.write_text("\n".join([path.read_text(), *map(json.dumps, rows)]))
+    files = ["--data", tmp_path / "mine.jsonl", "--dev", tmp_path / "dev.jsonl"]
+    assert adapt(start, *files, "training.learning_rate=0.02") == 0
+    assert "span.linear.weight" in changed(start)
+    assert all(is_within(name, abilities.SPAN_MODULES) for name in changed(start))
 
 
 def test_adapt_refuses_a_comparison_that_would_mean_nothing(start, both_tasks, tmp_path, capsys):

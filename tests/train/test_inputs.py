@@ -12,6 +12,7 @@ import pytest
 
 import train
 from fsr import DownloadError
+from fsr.types import Item, Question
 from tests.serving import serve_in_thread
 from train.cli import main
 from train.data import datasets, downloads
@@ -51,6 +52,14 @@ def test_mistakes_are_named(arguments, message, capsys, monkeypatch, tmp_path):
     assert main(arguments) == 2
     assert message in capsys.readouterr().err
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+def test_a_question_with_several_right_options_is_left_out(monkeypatch, caplog):
+    asked = Question("Who ran?", ("Mo", "Al", "Jo"))
+    items = [Item("Mo and Al ran.", asked, keys=(0, 1)), Item("Mo ran.", asked, key=0)]
+    monkeypatch.setattr(datasets, "read_items", lambda path: items)
+    assert datasets.read_keyed(Path("mine.txt")) == items[1:]
+    assert "several right options" in caplog.text
 
 
 def test_folds_never_split_a_story():

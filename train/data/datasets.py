@@ -163,7 +163,12 @@ def read_keyed(path: Path) -> list[Item]:
     items = read_items(path)
     for number, item in enumerate(items, start=1):
         try:
-            _check(item)
+            if not item.keys:
+                _check(item)
         except InputError as error:
             raise InputError(f"{path}, question {number}: {error}") from error
-    return items
+    if not (usable := [item for item in items if not item.keys]):
+        raise InputError(f"{path} has no question with a single answer to train on.")
+    if several := len(items) - len(usable):
+        logger.warning("%d questions of %s have several right options, and are left out.", several, path)
+    return usable
