@@ -1,11 +1,12 @@
 """From what a visitor typed or uploaded to a sheet of questions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from textwrap import shorten
+from typing import Any, NamedTuple
 
 from fsr import limits
 from fsr.errors import FSRError, InputError, LimitError
@@ -14,14 +15,25 @@ from fsr.formats.sheet import Sheet
 from fsr.formats.tagged import is_tagged, mark_labels, with_labels, write_tagged
 from fsr.formats.worksheet import read_worksheet
 from fsr.formats.worksheet.stories import Story, Use, content_words, use_of
-from fsr.formats.worksheet.wording import PROBABLY, asking
+from fsr.formats.worksheet.wording import PROBABLY, asking, is_title_case
 from fsr.formats.writing import write_questions
+from fsr.layout import LONGEST_TITLE
 from fsr.paths import ASSETS
 from fsr.types import Item
+from fsr.worksheets.exports import find_heading
+
+
+class Opened(NamedTuple):
+    """The boxes' new texts, and notes on what could not be put in them."""
+
+    story: str
+    questions: str
+    title: str
+    notes: list[str]
 
 
 def read_typed(story: str, questions: str) -> Sheet:
-    """A whole worksheet may be pasted into either box."""
+    """A whole worksheet may be pasted into either box. A story may have no questions."""
     limits.check_length(story, "The story", limits.MAX_STORY_CHARACTERS)
     limits.check_length(questions, "The worksheet", limits.MAX_WORKSHEET_CHARACTERS)
     sheet = read_worksheet(questions if questions.strip() else story, is_limited=True)
@@ -33,44 +45,68 @@ def read_typed(story: str, questions: str) -> Sheet:
         else:
             sheet = read_worksheet(questions, story=story)
             limits.check_question_count(len(sheet.items))
+    elif not questions.strip() and not any(item.story for item in sheet.items):
+        return Sheet([], story)  # even if it reads like a question or an instruction
     return replace(sheet, items=list(map(with_labels, sheet.items)))
 
 
-def read_upload(path: Path, story: str, questions: str) -> tuple[str, str, list[str]]:
-    """The two boxes' new texts, and notes on what could not be put in them. The file is deleted, whatever it held."""
+def find_faults(sheet: Sheet) -> dict[str | int, str]:
+    """What would be refused: each story by its text, and each question by its place from 0."""
+    faults: dict[str | int, str] = {
+        story: _fault(limits.check_story, story) for story in {item.story for item in sheet.items} or {sheet.story}
+    }
+    for place, item in enumerate(sheet.items):
+        faults[place] = item.problem or _fault(limits.check_question, item.question)
+    return faults
+
+
+def find_title(sheet: Sheet) -> str:
+    """The story's own heading, or else the first line that was left out and looks like a title."""
+    lines = (line for line in sheet.skipped[:4] if len(line) <= LONGEST_TITLE and not set(line) & set("_:."))
+    return find_heading(sheet.story) or next(filter(is_title_case, lines), "")
+
+
+def read_upload(path: Path, story: str, questions: str, name: str = "") -> Opened:
+    """`story` and `questions` are what the boxes hold, and `name` is the file's name as its owner knows it."""
+    name = name or path.name
     try:
         if path.stat().st_size > limits.MAX_UPLOAD_BYTES:
             raise LimitError(f"{path} is larger than the limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB.")
         sheet = read_sheet(path, is_upload=True)
     except FSRError as error:
-        raise InputError(str(error).replace(str(path), path.name)) from error
-    finally:
-        path.unlink(missing_ok=True)
-        with suppress(OSError):
-            path.parent.rmdir()
+        raise InputError(str(error).replace(str(path), name).replace(path.name, name)) from error
     if not sheet.items and not sheet.story.strip():
-        raise InputError(f"{path.name} holds no story and no questions.")
+        raise InputError(f"{name} holds no story and no questions.")
     limits.check_question_count(len(sheet.items))
     limits.check_length(sheet.story, "The story", limits.MAX_STORY_CHARACTERS)
+    title, notes = find_title(sheet) or Path(name).stem, list(sheet.notes)
     if not sheet.items:
-        return sheet.story, questions, [f"{path.name} holds no questions, so it is used as the story.", *sheet.notes]
-    notes = [
-        *sheet.notes,
-        *(f"{item.question.text!r} cannot be answered. {item.problem}" for item in sheet.items if item.problem),
-    ]
-    if sheet.skipped:
-        notes.append("Left out: " + " | ".join(shorten(line, 80) for line in dict.fromkeys(sheet.skipped)))
+        return Opened(sheet.story, questions, title, [f"{name} holds no questions, so it is used as the story.", *notes])
+    if not any(item.story for item in sheet.items):
+        advice = "yours is kept" if story.strip() else "paste one under Story"
+        notes.insert(0, f"{name} holds no story, so {advice}.")
+    notes += [f"{item.question.text!r} cannot be answered. {item.problem}" for item in sheet.items if item.problem]
+    if skipped := [shorten(line, 80) for line in dict.fromkeys(sheet.skipped) if line != title]:
+        notes.append("Left out: " + " | ".join(skipped))
     story, questions = _fill_boxes(sheet.items, story)
     limits.check_length(questions, "The worksheet", limits.MAX_WORKSHEET_CHARACTERS)
-    return story, questions, notes
+    return Opened(story, questions, title, notes)
 
 
 def load_examples() -> dict[str, tuple[str, str]]:
-    """The two boxes' texts, by name. Only the last keeps its keys, to try the check on."""
+    """The two boxes' texts, by name. Only the last keeps its keys, to show the marking."""
     items = read_items(ASSETS / "examples.jsonl")
     unkeyed = [item if item.story == items[-1].story else replace(item, key=None, answers=None) for item in items]
     groups = [list(own) for _, own in groupby(unkeyed, key=lambda item: item.story)]
     return {str(own[0].id).partition(",")[0]: (own[0].story, write_questions(own)) for own in groups}
+
+
+def _fault(check: Callable[[Any], None], value: object) -> str:
+    try:
+        check(value)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _has_own_story(sheet: Sheet, story: str) -> bool:

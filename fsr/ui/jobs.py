@@ -1,52 +1,66 @@
 """The work that the page and the API ask for. Each job takes a reader and a `pause`, and yields its output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from fsr.answering.session import StorySession
+from fsr.errors import InputError
 from fsr.formats.sheet import Sheet
+from fsr.language.joining import join_analyses
 from fsr.reader import Reader
-from fsr.types import Question
+from fsr.types import Evidence, Question, Span
+from fsr.ui.reasons import find_reason
 from fsr.ui.turns import Pause
-from fsr.ui.view import describe_analysis, describe_card
+from fsr.ui.view import describe_card, describe_downloads, describe_part, list_stories
 from fsr.worksheets.answer_sheet import AnsweredItem, answer_items
-from fsr.worksheets.exports import EXPORTS
-
-# A story up to this long is annotated with its first answer. A longer one waits until all have theirs.
-ANNOTATED_AT_ONCE = 4_000
+from fsr.worksheets.exports import state_agreement
 
 
-def answer_sheet(reader: Reader, pause: Pause, sheet: Sheet, check: bool, read_all: bool) -> Iterator[dict[str, Any]]:
-    """Answer a sheet, and yield the parts of the results panel's state that have changed."""
-    stories = list(dict.fromkeys(item.story for item in sheet.items))
+def answer_sheet(
+    reader: Reader, pause: Pause, sheet: Sheet, title: str, check: bool, read_all: bool
+) -> Iterator[dict[str, Any]]:
+    """Yield each card with the parse of its evidence, then the downloads, and then the rest of each story's parse."""
+    stories, total = list(list_stories(sheet)), len(sheet.items)
     about = lru_cache(maxsize=2)(lambda story: reader.about(story, read_all=read_all, pause=pause))
     answers: list[AnsweredItem] = []
-    cards: list[str] = []
-    analyses: list[str | None] = [None] * len(stories)
-    total = len(sheet.items)
+    sent: set[tuple[int, Span]] = set()
 
-    def annotate(index: int) -> None:
-        analyses[index] = describe_analysis(about(stories[index]).analyse_story())
+    def parts(story: str, chunks: Iterable[Span]) -> Iterator[str]:
+        index = stories.index(story)
+        for chunk in chunks:
+            if (index, chunk) not in sent:
+                sent.add((index, chunk))
+                yield describe_part(index, chunk, about(story).analyse_story(chunk))
 
-    yield {"stories": stories, "status": f"Answering 1 of {total}…", "progress": 0}
-    for answered in answer_items(about, sheet.items, check=check, without=reader.network.branches):
-        item, result = answered.item, answered.result
-        index, asked = stories.index(item.story), []
-        if result is not None:
-            asked = about(item.story).analyse_question(
-                Question(result.question, [each.text for each in result.options])
-            )
-            if analyses[index] is None and len(item.story) <= ANNOTATED_AT_ONCE:
-                annotate(index)
+    yield {"status": f"Answering 1 of {total}…" if total else "Reading the story…"}
+    for place, answered in enumerate(answer_items(about, sheet.items, check=check, without=reader.network.branches)):
         answers.append(answered)
-        cards.append(describe_card(answered, len(answers), index, asked))
-        status = f"Answering {len(answers) + 1} of {total}…" if len(answers) < total else "Finding the story's frames…"
-        yield {"cards": list(cards), "analyses": list(analyses), "status": status, "progress": len(answers) / total}
-    yield {"downloads": {ending: EXPORTS[ending](answers) for ending in (".csv", ".json", ".html")}}
-    for index in sorted({stories.index(each.item.story) for each in answers if each.result}):
-        if analyses[index] is None:
-            annotate(index)
-    yield {"analyses": analyses, "status": _sum_up(answers, check), "progress": None}
+        story, asked, chunks, reason = answered.item.story, [], [], None
+        if result := answered.result:
+            session = about(story)
+            asked = session.analyse_question(Question(result.question, [each.text for each in result.options]))
+            chunks = _chunks_with(session, [*result.evidence, *result.support])
+            reason = find_reason(result, join_analyses((0, session.analyse_story(chunk)) for chunk in chunks))
+        yield {
+            "card": describe_card(answered, place, stories.index(story), asked, reason),
+            "parts": list(parts(story, chunks)),
+            "status": f"Answering {min(place + 2, total)} of {total}…",
+        }
+    if answers:
+        yield {"summary": _sum_up(answers, check), "downloads": describe_downloads(answers, stories, title)}
+    for story in dict.fromkeys(each.item.story for each in answers if each.result) if answers else stories:
+        for part in parts(story, about(story).chunks):
+            yield {"parts": [part]}
+
+
+def parse_part(reader: Reader, pause: Pause, story: str, start: int, end: int) -> Iterator[dict[str, Any]]:
+    """Yield the parse of each chunk that shares a character with the span."""
+    if not (isinstance(start, int) and isinstance(end, int)):
+        raise InputError("A part's start and end must be whole numbers.")
+    session = reader.about(story, pause=pause)
+    for chunk in _chunks_with(session, [Span(start, end)]):
+        yield {"parts": [describe_part(0, chunk, session.analyse_story(chunk))]}
 
 
 def answer_question(
@@ -66,11 +80,14 @@ def parse_text(reader: Reader, pause: Pause, text: str) -> Iterator[dict[str, An
     yield reader.parse(text, pause=pause).to_dict()
 
 
+def _chunks_with(session: StorySession, spans: list[Span | Evidence]) -> list[Span]:
+    return [each for each in session.chunks if any(span.start < each.end and each.start < span.end for span in spans)]
+
+
 def _sum_up(answers: list[AnsweredItem], check: bool) -> str:
-    answered, flagged = sum(each.result is not None for each in answers), sum(bool(each.flags) for each in answers)
-    parts = [f"Answered {answered} of {len(answers)}."]
-    if marks := [marked for each in answers if each.result and (marked := each.mark)]:
-        parts.append(f"Agrees with {sum(each.is_right for each in marks)} of {len(marks)} keys.")
+    answered = sum(each.result is not None and each.result.status != "unsupported" for each in answers)
+    parts = [f"Answered {answered} of {len(answers)}.", state_agreement(answers)]
     if check:
+        flagged = sum(bool(each.flags) for each in answers)
         parts.append(f"{flagged} to look at again." if flagged else "The check found nothing.")
-    return " ".join(parts)
+    return " ".join(filter(None, parts))

@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from fsr.errors import InputError, first_line
 from fsr.ui.forgetting import forgetting
 from fsr.ui.guards import MAX_UPLOAD_BODY_BYTES, BodyLimit, check_call
-from fsr.ui.page import STATIC
+from fsr.ui.page import SCRIPTS_ROUTE, STATIC
 from fsr.ui.presence import WatchMcpClients
 from fsr.ui.service import Service
 
@@ -56,6 +56,7 @@ def _listen(page: gr.Blocks, host: str | None, port: int | None, open_browser: b
                 "middleware": [Middleware(BodyLimit), Middleware(WatchMcpClients)],
                 "dependencies": [Depends(check_call)],
                 "lifespan": forgetting,
+                "routes": [SCRIPTS_ROUTE],
             },
             prevent_thread_lock=True,
             _frontend=False,  # skips a request for the page, which is fatal if a busy machine takes three seconds
