@@ -14,7 +14,7 @@ from fsr.ui.api import add_endpoints
 from fsr.ui.inputs import load_examples
 from fsr.ui.markup import render
 from fsr.ui.page_calls import add_page_calls
-from fsr.ui.plain_names import RELATIONS, name_models
+from fsr.ui.plain_names import ABBREVIATIONS, RELATIONS, name_models
 from fsr.ui.service import Service
 
 STATIC = Path(__file__).parent / "static"
@@ -29,7 +29,7 @@ _READING: dict[str, Any] = {"concurrency_id": "reader", "concurrency_limit": MAX
 
 def build_page(service: Service) -> gr.Blocks:
     examples = load_examples()
-    settings = {"examples": list(examples.items()), "relations": RELATIONS, "maxUploadBytes": limits.MAX_UPLOAD_BYTES}
+    settings = {"examples": list(examples.items()), "relations": RELATIONS, "abbreviations": ABBREVIATIONS, "maxUploadBytes": limits.MAX_UPLOAD_BYTES}
     markup = render(
         "page", settings=settings, examples=examples, models=name_models(service.models), endings=DOCUMENTS + TABLES
     )

@@ -54,6 +54,21 @@ RELATIONS = {
     "relcl": "clause",
     "xcomp": "clause",
 }
+# What stands for a name that has no room under its word.
+ABBREVIATIONS = {
+    "adjective": "adj",
+    "adverb": "adv",
+    "compound": "comp",
+    "description": "descr",
+    "determiner": "det",
+    "modifier": "mod",
+    "negation": "neg",
+    "number": "num",
+    "object": "obj",
+    "possessive": "poss",
+    "preposition": "prep",
+    "subject": "subj",
+}
 
 
 def name_models(models: Sequence[str]) -> dict[str, str]:

@@ -2,8 +2,10 @@
 import { make } from "./dom.js";
 
 const GAP = 5;
+const SLIDE = 0.35; // how far a label may move from its word's centre, as a share of its width
+const [NARROWEST, TRIM] = [10, 4];
 
-/** Each label has a `text`, a `kind`, a `side` ("over" or "under") and the `nodes` of its words. */
+/** Each label has a `text`, perhaps a `short` form, a `kind`, a `side` ("over" or "under") and its words' `nodes`. */
 export function drawGloss(layer, labels) {
   const nodes = labels.map(({ text, kind, side, start }) => {
     const node = make("span", `label ${side} of-${kind}`);
@@ -14,17 +16,19 @@ export function drawGloss(layer, labels) {
   if (!nodes.length) return;
   const box = layer.getBoundingClientRect();
   const rows = new Map();
-  labels.forEach((label, place) => {
-    const { left, right, top, bottom } = widestLine(label.nodes);
-    const y = Math.round((label.side === "over" ? top : bottom) - box.top);
+  labels.forEach(({ text, short, side, nodes: words }, place) => {
+    const { left, right, top, bottom } = widestLine(words);
+    const y = Math.round((side === "over" ? top : bottom) - box.top);
     const width = Math.ceil(nodes[place].getBoundingClientRect().width);
     if (!rows.has(y)) rows.set(y, []);
-    rows.get(y).push({ node: nodes[place], centre: (left + right) / 2 - box.left, width });
+    rows.get(y).push({ node: nodes[place], text, short, width, centre: (left + right) / 2 - box.left });
   });
   for (const [y, row] of rows) {
     row.sort((one, other) => one.centre - other.centre);
-    for (const { node, left, width } of arrange(row, box.width)) {
-      Object.assign(node.style, { top: `${y}px`, left: `${left}px`, maxWidth: `${width}px` });
+    arrange(row, box.width);
+    for (const { node, text, left, width } of row) {
+      node.dataset.text = text;
+      Object.assign(node.style, { top: `${y}px`, left: `${left}px`, width: `${width}px` });
     }
   }
 }
@@ -36,34 +40,36 @@ function widestLine(nodes) {
     const line = Math.round(top);
     lines.set(line, { left: lines.get(line)?.left ?? left, right, top, bottom });
   }
-  return [...lines.values()].sort((one, other) => other.right - other.left - (one.right - one.left))[0] ?? new DOMRect();
+  const widths = [...lines.values()].sort((one, other) => other.right - other.left - (one.right - one.left));
+  return widths[0] ?? new DOMRect();
 }
 
-/** Move crowded labels apart as little as possible. One that would leave its word's centre is cut short instead. */
+/** Give each label a `left`, so that it covers its word's centre and no other label. */
 function arrange(row, room) {
-  const groups = [];
-  for (const label of row) {
-    let group = [label];
-    while (groups.length && crowds(groups.at(-1), group, room)) group = [...groups.pop(), ...group];
-    groups.push(group);
+  for (let crowd = packLeft(row, room); crowd; crowd = packLeft(row, room)) {
+    const widest = crowd.reduce((one, other) => (other.width > one.width ? other : one));
+    if (widest.short) {
+      const width = Math.ceil((widest.width * (widest.short.length + 0.5)) / widest.text.length);
+      Object.assign(widest, { text: widest.short, short: null, width });
+    } else widest.width -= TRIM;
   }
-  const lefts = groups
-    .flatMap((group) => spread(group, room))
-    .map((left, place) => Math.min(Math.max(left, (row[place - 1]?.centre ?? -2 * GAP) + 2 * GAP), row[place].centre - GAP));
-  return row.map(({ node, centre, width }, place) => {
-    const right = Math.max(Math.min(lefts[place] + width, (lefts[place + 1] ?? room + GAP) - GAP), centre);
-    return { node, left: Math.max(lefts[place], right - width), width: Math.min(width, right - lefts[place]) };
-  });
+  let limit = room;
+  for (const label of row.toReversed()) {
+    label.left = Math.max(label.left, Math.min(label.centre - label.width / 2, limit - label.width));
+    limit = label.left - GAP;
+  }
 }
 
-const crowds = (one, next, room) => spread(one, room).at(-1) + one.at(-1).width + GAP > spread(next, room)[0];
-
-/** The left edges of labels that stand side by side, with their mean distance from their words at zero. */
-function spread(group, room) {
-  const offsets = [0];
-  for (const { width } of group) offsets.push(offsets.at(-1) + width + GAP);
-  const total = offsets.pop() - GAP;
-  const wanted = group.reduce((sum, { centre, width }, place) => sum + centre - width / 2 - offsets[place], 0);
-  const left = Math.max(0, Math.min(wanted / group.length, room - total));
-  return offsets.map((offset) => left + offset);
+/** Put each label as far left as it may go. Return the first run of them that has no room and can still shrink. */
+function packLeft(row, room) {
+  let [run, edge] = [[], 0];
+  for (const label of row) {
+    const [centred, slide] = [label.centre - label.width / 2, SLIDE * label.width];
+    run = edge > centred - slide ? [...run, label] : [label];
+    label.left = Math.max(edge, centred - slide);
+    edge = label.left + label.width + GAP;
+    const isCrowded = label.left > centred + slide || label.left + label.width > room;
+    if (isCrowded && run.some(({ width }) => width > NARROWEST)) return run;
+  }
+  return null;
 }

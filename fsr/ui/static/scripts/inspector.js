@@ -37,13 +37,14 @@ function describeTree(view, text, { word, path, frame }) {
   const sentence = sentenceOf(path[0]);
   const spans = [...path, ...(frame ? [...frame.target, ...frame.roles] : [])];
   const clause = { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
-  const words = word ? sentence : sentence.filter((each) => overlaps(each, clause));
+  const words = word || !frame || path.length === 1 ? sentence : sentence.filter((each) => overlaps(each, clause));
   const isCut = words.length > MAX_TREE_WORDS;
   const { picture, x } = drawTree(text, isCut ? words.filter((each) => path.includes(each)) : words, path);
   say(
     view.querySelector(".cut"),
     isCut && `This sentence has ${sentence.length} words, too many to draw, so only these ancestors are shown.`,
   );
+  view.querySelector(".chain").hidden = path.length === 1;
   path.forEach((each, place) => {
     const next = path[place + 1];
     const step = next ? (each.head === next ? `${relationOf(each)} →` : "←") : each.head ? "" : "root";

@@ -1,6 +1,6 @@
 // What is marked in a text: a card's evidence, a focus, and the two layers.
 import { plain } from "./dom.js";
-import { relations } from "./settings.js";
+import { abbreviations, relations } from "./settings.js";
 import { lineage, overlaps } from "./text.js";
 
 export const relationOf = (word) => relations[word.relation] ?? word.relation;
@@ -22,6 +22,12 @@ export function focusOnWord(word) {
   const path = lineage(word);
   const frame = evokedBy(word) ?? path.map(evokedBy).find(roleIn);
   return { word, path, frame, role: frame === evokedBy(word) ? null : roleIn(frame) };
+}
+
+/** Where nothing states an answer, a sentence's main word shows what it is about. */
+export function focusOnSentence(text, { start }) {
+  const [first] = text.wordsIn({ start, end: start + 1 });
+  return first?.part && { ...focusOnWord(lineage(first).at(-1)), word: null };
 }
 
 /** The spans that were not read for a card's question. */
@@ -50,7 +56,7 @@ export function focusBands(focus) {
 export function labelsIn(words, focus, { frames, syntax }) {
   const frameLabel = ({ name, target, inferred }) =>
     label(target[0], plain(name) + (inferred ? "?" : ""), "over", "frame");
-  const relationLabel = (side) => (word) => label(word, relationOf(word), side, "relation");
+  const relationLabel = (side) => (word) => ({ ...label(word, relationOf(word), side, "relation"), short: abbreviations[relationOf(word)] });
   const { path = [], frame } = focus ?? {};
   const steps = path.filter((word) => word.head && path.includes(word.head) && !(frame && overlaps(frame.target[0], word)));
   const parts = new Set(words.map((word) => word.part).filter(Boolean));

@@ -1,7 +1,7 @@
 import { Cards } from "./cards.js";
-import { fromTemplate, make, onPress, part, say, wide } from "./dom.js";
+import { fromTemplate, make, onPress, part, wide } from "./dom.js";
 import { explain } from "./inspector.js";
-import { cardBands, focusBands, focusOnCard, focusOnWord, labelsIn, unreadParts } from "./marks.js";
+import { cardBands, focusBands, focusOnCard, focusOnSentence, focusOnWord, labelsIn, unreadParts } from "./marks.js";
 import { Story } from "./story.js";
 import { overlaps } from "./text.js";
 import { TextView } from "./text_view.js";
@@ -60,8 +60,8 @@ export class Panes {
 
   #parsed(span) {
     for (const view of [this.#story, this.#excerpt]) view?.refresh(span);
-    const explained = this.#picker.word ?? this.#cards.current?.reason?.words ?? this.#story.text.words[0];
-    if (overlaps(explained, span)) this.#explain();
+    const explained = this.#picker.word ?? this.#anchor;
+    if (explained && overlaps(explained, span)) this.#explain();
   }
 
   #showStory(story) {
@@ -82,7 +82,7 @@ export class Panes {
     this.#cards.find(".more").prepend(node);
     sentences.sort((one, other) => one.start - other.start);
     this.#excerpt = new TextView(node.querySelector(".passage"), this.#story.text, sentences);
-    node.querySelector("button").addEventListener("click", () => this.#revealEvidence(card));
+    node.querySelector("button").addEventListener("click", () => this.#revealEvidence());
   }
 
   #selectCard(card) {
@@ -94,8 +94,7 @@ export class Panes {
     this.#showStory(this.#storyAt(card.story));
     this.#showExcerpt(card);
     this.#explain();
-    if (card.reason) this.#story.text.parse(card.reason.words);
-    if (wide.matches) this.#revealEvidence(card);
+    if (wide.matches) this.#revealEvidence();
     else if (!isFirst) {
       scrollBy(0, top() - before); // the card above has just closed
       this.#cards.find(".passage")?.scrollIntoView({ block: "nearest" });
@@ -103,22 +102,27 @@ export class Panes {
   }
 
   /** On a wide page only the story's own pane scrolls, and only if it must. */
-  #revealEvidence({ reason, support, evidence }) {
-    const [pane, span] = [part(".story"), reason?.path[0] ?? support[0] ?? evidence[0]];
-    const node = span && this.#story.nodeAt(span.start);
+  #revealEvidence() {
+    const [pane, node] = [part(".story"), this.#anchor && this.#story.nodeAt(this.#anchor.start)];
     if (!node) return;
     if (!wide.matches) return node.scrollIntoView({ block: "center" });
     const offset = node.getBoundingClientRect().top - pane.getBoundingClientRect().top;
     if (offset < 20 || offset > pane.clientHeight - 90) pane.scrollTop += offset - pane.clientHeight / 2.5;
   }
 
-  /** What is explained, and in which text: the selected word, or else the card's reason, or else the first root. */
+  /** What is explained, and in which text: the selected word, or else the card's reason, or else a sentence. */
   get #subject() {
     const [{ word, view }, card, story] = [this.#picker, this.#cards.current, this.#story.text];
     if (word) return { text: view.text, focus: word.part && focusOnWord(word) };
-    if (this.#run.sheet.total) return { text: story, focus: card && focusOnCard(story, card) };
-    const root = story.words[0].part?.words.find((each) => !each.head);
-    return { text: story, focus: root && focusOnWord(root) };
+    if (card?.reason) return { text: story, focus: focusOnCard(story, card) };
+    return { text: story, focus: this.#anchor && focusOnSentence(story, this.#anchor) };
+  }
+
+  /** The place in the story that is explained while no word is selected. */
+  get #anchor() {
+    const card = this.#cards.current;
+    if (!this.#run.sheet.total) return this.#story.text.words[0];
+    return card?.reason?.path[0] ?? card?.evidence[0];
   }
 
   #explain() {
@@ -126,16 +130,13 @@ export class Panes {
     const [{ word }, card, { text, focus }] = [this.#picker, this.#cards.current, this.#subject];
     const link = card?.reason?.link;
     const isLinked = link?.frames.length > 1 && text === this.#story.text && focus?.frame?.target[0].start === link.story.start;
-    const title = word ? `“${text.slice(word)}”` : card ? `Why, for question ${card.number}` : "The first sentence";
+    const title = word ? `“${text.slice(word)}”` : nameSubject(card, this.#anchor);
     const hint = word ? "Finding its frames and tree…" : "Select any word to see its frame, its roles and its ancestors.";
     this.#showDock(title, hint);
     const container = word || wide.matches || !card ? part(".inspector .content") : this.#cards.find(".excerpt .content");
     if (focus && container) explain(container, text, focus, isLinked && link);
-    if (word && !focus) text.parse(word);
-    const share = card && card.read.reduce((sum, { start, end }) => sum + end - start, 0) / this.#story.text.span.end;
-    const isPartial = card && unreadParts(this.#story.text, card).length > 0;
-    part(".partial").hidden = !isPartial;
-    say(part(".share"), isPartial && `${Math.max(1, Math.round(100 * share))}%`);
+    if (!focus && (word || (this.#run.isOver && this.#anchor))) this.#story.text.parse(word ?? this.#anchor);
+    part(".partial").hidden = !(card && unreadParts(this.#story.text, card).length);
     part(".read-rest").hidden = this.#run.request.readAll;
     this.#mark();
   }
@@ -161,4 +162,10 @@ export class Panes {
       view.mark(() => ({ bands: view.text === text ? focusBands(focus) : [], labels: [] }));
     }
   }
+}
+
+function nameSubject(card, anchor) {
+  if (!anchor) return "Frames and trees";
+  if (!card) return "The first sentence";
+  return card.reason ? `Why, for question ${card.number}` : `The evidence for question ${card.number}`;
 }
