@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: run test install lint browser
 
@@ -16,6 +17,7 @@ lint: .venv/test-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 
 # The page's tests use a Chromium on PATH, else Playwright's own, else Debian's.
 browser: .venv/test-tools

@@ -81,7 +81,9 @@ def read_upload(path: Path, story: str, questions: str, name: str = "") -> Opene
     limits.check_length(sheet.story, "The story", limits.MAX_STORY_CHARACTERS)
     title, notes = find_title(sheet) or Path(name).stem, list(sheet.notes)
     if not sheet.items:
-        return Opened(sheet.story, questions, title, [f"{name} holds no questions, so it is used as the story.", *notes])
+        return Opened(
+            sheet.story, questions, title, [f"{name} holds no questions, so it is used as the story.", *notes]
+        )
     if not any(item.story for item in sheet.items):
         advice = "yours is kept" if story.strip() else "paste one under Story"
         notes.insert(0, f"{name} holds no story, so {advice}.")

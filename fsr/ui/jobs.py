@@ -33,7 +33,7 @@ def answer_sheet(
                 sent.add((index, chunk))
                 yield describe_part(index, chunk, about(story).analyse_story(chunk))
 
-    yield {"status": f"Answering 1 of {total}…" if total else "Reading the story…"}
+    yield {"status": f"Answering 1 of {total}…"}
     for place, answered in enumerate(answer_items(about, sheet.items, check=check, without=reader.network.branches)):
         answers.append(answered)
         story, asked, chunks, reason = answered.item.story, [], [], None
@@ -47,9 +47,8 @@ def answer_sheet(
             "parts": list(parts(story, chunks)),
             "status": f"Answering {min(place + 2, total)} of {total}…",
         }
-    if answers:
-        yield {"summary": _sum_up(answers, check), "downloads": describe_downloads(answers, stories, title)}
-    for story in dict.fromkeys(each.item.story for each in answers if each.result) if answers else stories:
+    yield {"summary": _sum_up(answers, check), "downloads": describe_downloads(answers, stories, title)}
+    for story in dict.fromkeys(each.item.story for each in answers if each.result):
         for part in parts(story, about(story).chunks):
             yield {"parts": [part]}
 
@@ -60,7 +59,7 @@ def parse_part(reader: Reader, pause: Pause, story: str, start: int, end: int) -
         raise InputError("A part's start and end must be whole numbers.")
     session = reader.about(story, pause=pause)
     for chunk in _chunks_with(session, [Span(start, end)]):
-        yield {"parts": [describe_part(0, chunk, session.analyse_story(chunk))]}
+        yield {"parts": [describe_part(0, chunk, session.analyse_story(chunk))], "status": "Finding frames and trees…"}
 
 
 def answer_question(

@@ -20,7 +20,9 @@ from fsr.ui.service import Service
 STATIC = Path(__file__).parent / "static"
 SCRIPTS, STYLES = sorted((STATIC / "scripts").glob("*.js")), sorted((STATIC / "styles").glob("*.css"))
 # The address changes with the scripts, so that no browser keeps those of an earlier release.
-SCRIPTS_ROUTE = Mount(f"/ssag/{digest(b''.join(map(Path.read_bytes, SCRIPTS)))}", StaticFiles(directory=STATIC / "scripts"))
+SCRIPTS_ROUTE = Mount(
+    f"/ssag/{digest(b''.join(map(Path.read_bytes, SCRIPTS)))}", StaticFiles(directory=STATIC / "scripts")
+)
 MAX_JOBS, MAX_QUEUE = 16, 64
 # Uploads are deleted as they are read. This sweeps up any that were sent and never used.
 SWEEP_SECONDS = 60
@@ -29,7 +31,12 @@ _READING: dict[str, Any] = {"concurrency_id": "reader", "concurrency_limit": MAX
 
 def build_page(service: Service) -> gr.Blocks:
     examples = load_examples()
-    settings = {"examples": list(examples.items()), "relations": RELATIONS, "abbreviations": ABBREVIATIONS, "maxUploadBytes": limits.MAX_UPLOAD_BYTES}
+    settings = {
+        "examples": list(examples.items()),
+        "relations": RELATIONS,
+        "abbreviations": ABBREVIATIONS,
+        "maxUploadBytes": limits.MAX_UPLOAD_BYTES,
+    }
     markup = render(
         "page", settings=settings, examples=examples, models=name_models(service.models), endings=DOCUMENTS + TABLES
     )

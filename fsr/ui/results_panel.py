@@ -27,7 +27,7 @@ Update = dict[str, Any]
 async def stream_results(
     service: Service, story: str, questions: str, model: str, read_all: bool, *, check: bool, title: str = ""
 ) -> AsyncGenerator[Update, None]:
-    """Yield the sheet as it was read, which needs no model, and then its answers."""
+    """Yield the sheet as it was read, which needs no model, and then its answers, or with no question its parse."""
     try:
         sheet = await to_thread.run_sync(_read_sheet, story, questions, abandon_on_cancel=True)
     except FSRError as error:
@@ -35,7 +35,11 @@ async def stream_results(
         return
     title = title.strip() or find_title(sheet)
     yield {"sheet": describe_sheet(sheet, title)}
-    async with aclosing(stream_job(service, jobs.answer_sheet, model, sheet, title, check, read_all)) as updates:
+    if sheet.items:
+        updates = stream_job(service, jobs.answer_sheet, model, sheet, title, check, read_all)
+    else:
+        updates = stream_job(service, jobs.parse_part, model, sheet.story, 0, len(sheet.story))
+    async with aclosing(updates):
         async for update in updates:
             yield update
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from fsr.ui.zero_gpu import ZeroGpu
 
 LOADING_POLL_SECONDS = 0.05
-PARSING_JOBS = (jobs.parse_text,)  # on ZeroGPU they run on the CPU, and spend no quota
+PARSING_JOBS = (jobs.parse_text, jobs.parse_part)  # on ZeroGPU they run on the CPU, and spend no quota
 
 logger = logging.getLogger(__name__)
 

@@ -22,13 +22,18 @@ def list_stories(sheet: Sheet) -> dict[str, Item]:
 
 def describe_sheet(sheet: Sheet, title: str) -> str:
     stories = [
-        {"text": story, "paragraphs": [{"name": name, **vars(span)} for name, span in find_paragraphs(story, item.labels)]}
+        {
+            "text": story,
+            "paragraphs": [{"name": name, **vars(span)} for name, span in find_paragraphs(story, item.labels)],
+        }
         for story, item in list_stories(sheet).items()
     ]
     return json.dumps({"title": title, "total": len(sheet.items), "stories": stories, "notes": sheet.notes})
 
 
-def describe_card(answered: AnsweredItem, place: int, story: int, asked: Sequence[Analysis], reason: Reason | None) -> str:
+def describe_card(
+    answered: AnsweredItem, place: int, story: int, asked: Sequence[Analysis], reason: Reason | None
+) -> str:
     """`asked` are the analyses of the question and its options, and `place` counts from 0."""
     item, result, marked = answered.item, answered.result, answered.mark
     cited = reason.words if reason else result.evidence[0] if result and result.evidence else None
@@ -42,7 +47,9 @@ def describe_card(answered: AnsweredItem, place: int, story: int, asked: Sequenc
         "asked": list(map(_compact, asked)),
         "reason": reason,
     }
-    return json.dumps(card | {name: getattr(result, name, ()) for name in ("evidence", "support", "read")}, default=vars)
+    return json.dumps(
+        card | {name: getattr(result, name, ()) for name in ("evidence", "support", "read")}, default=vars
+    )
 
 
 def describe_part(story: int, chunk: Span, analysis: Analysis) -> str:

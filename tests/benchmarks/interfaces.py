@@ -41,8 +41,8 @@ CLICK_AND_PAINT = """async ([node, until]) => {
   await new Promise(setTimeout);
   return (performance.now() - start) / 1000;
 }"""
-FIRST_CARD = "document.querySelector('#results .stale').hidden && document.querySelector('#results .card')"
-FINISHED = "document.querySelector('#results .status').textContent.startsWith('Answered')"
+FIRST_CARD = "document.querySelector('#ssag .editor').hidden"
+FINISHED = "document.querySelector('#ssag .running').hidden"
 
 
 class Material:
@@ -94,10 +94,12 @@ def open_page(address):
 
 def answer_on_page(page, story, questions):
     """Seconds to the first answer's paint, and to the last paint."""
+    if page.locator(".editor").is_hidden():
+        page.get_by_role("button", name="Edit", exact=True).click()
     page.get_by_role("textbox", name="Story").fill(story)
     page.get_by_role("textbox", name="Questions").fill(as_worksheet(story, questions))
     page.wait_for_timeout(1_500)  # the preview follows the typing
-    button, status = page.get_by_role("button", name="Answer", exact=True), page.locator("#results .status")
+    button, status = page.get_by_role("button", name="Answer", exact=True), page.locator(".status")
     first = page.evaluate(CLICK_AND_PAINT, [button.element_handle(), FIRST_CARD])
     return first, first + page.evaluate(CLICK_AND_PAINT, [status.element_handle(), FINISHED])
 
@@ -146,11 +148,12 @@ def page(material, model, folder):
     with serving(model) as address, open_page(address) as tab:
         for words in WORDS:
             first, last = answer_on_page(tab, *material.draw(words, 1))
-            nodes, clicks = tab.locator(".story .word[data-frame]"), []
-            for place in range(0, nodes.count(), nodes.count() // 10):
-                node = nodes.nth(place).element_handle()
-                node.evaluate("(node) => node.scrollIntoView()")
+            blocks, clicks = tab.locator(".story .block"), []
+            for place in range(10):
+                block = blocks.nth(place * blocks.count() // 10)
+                block.evaluate("(node) => node.scrollIntoView()")
                 tab.wait_for_timeout(300)
+                node = block.locator(".word").nth(place).element_handle()
                 clicks.append(1000 * tab.evaluate(CLICK_AND_PAINT, [node, "true"]))
             layer = tab.get_by_label("All frames").element_handle()
             toggle = 1000 * max(tab.evaluate(CLICK_AND_PAINT, [layer, "true"]) for _ in range(2))

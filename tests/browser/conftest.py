@@ -34,13 +34,25 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
-    """With the first example answered. A script error fails the test."""
-    page, errors = browser.new_page(viewport={"width": 1400, "height": 1000}, has_touch=True), []
-    page.route(lambda url: not url.startswith((address, "blob:")), lambda route: route.abort())
-    page.on("pageerror", errors.append)
-    page.goto(address)
-    expect(page.locator("#results .status")).to_contain_text("Answered 3 of 3")
-    yield page
-    page.close()
+def visit(browser, address):
+    """Open the page in a new tab, and wait for the first example's answers. A script error fails the test."""
+    pages, errors = [], []
+
+    def visit(width=1280, height=800, *, at=address, **settings):
+        page = browser.new_page(viewport={"width": width, "height": height}, **settings)
+        pages.append(page)
+        page.route(lambda url: not url.startswith((at, "blob:")), lambda route: route.abort())
+        page.on("pageerror", errors.append)
+        page.goto(at)
+        expect(page.locator(".status")).to_contain_text("Answered 3 of 3")
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
     assert errors == []
+
+
+@pytest.fixture
+def page(visit):
+    return visit()

@@ -1,203 +1,147 @@
+"""What the cards, the story and the inspector show."""
+
 import csv
 import json
-import re
 from itertools import count
 
-import psutil
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-STORY = "Katie bought some chocolate cookies.\n\n  Then 🐸 she walked home."
+from tests.browser.using import STORY, ask, button, download, expect_marked, labels, status, type_in, word
+
 SHEET = """Name: ______
 3. What snack did Katie buy? a) Chips b) Chocolate cookies c) Flowers
 ANSWER: a
 4. Where did she walk?
-5. How old is Katie?
-6. Put these events in order.
-- She walked.
-- She paid."""
-LONG_SHEET = "\n".join(f"{number}. What did Katie buy on day {number}?" for number in range(1, 201))
+5. What colour was the bus?
+6. Who walked?
+A. Katie"""
 
 
-def field(page, name):
-    return page.get_by_role("textbox", name=re.compile(f"^{name}"))
+def test_the_first_card_shows_its_words_its_frame_and_their_ancestors(page):
+    expect(page.locator(".card .options li:is(.chosen, .none)")).to_contain_text(
+        ["Peaches", "under the bridge", "The story doesn't say."]
+    )
+    expect(page.locator(".reason").first).to_have_text(
+        "In paragraph 1, “peaches” fills the role goods of “paid” (frame: commerce pay), "
+        "which matches “buy” in the question."
+    )
+    expect_marked(page, "answer", ["peaches"])
+    expect_marked(page, "ancestor", ["paid", "for", "peaches"])
+    assert (labels(page, "frame"), labels(page, "role")) == (["commerce pay"], ["buyer", "goods"])
+    expect(page.locator(".inspector .roles > *")).to_have_text(["buyer", "she", "goods", "for six ripe peaches"])
+    expect(page.locator(".inspector .chain b")).to_have_text(["peaches", "for", "paid"])
+    assert page.locator(".story .block").evaluate_all("(all) => all.map((each) => each.dataset.number)") == ["1", "2"]
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def ask(page, story, questions, *, press="Answer", until="Answered"):
-    field(page, "Story").fill(story)
-    field(page, "Questions").fill(questions)
-    expect(page.locator(".stale")).to_be_visible()
-    button(page, press).click()
-    expect(page.locator(".stale")).to_be_hidden()
-    expect(page.locator("#results .status")).to_contain_text(until)
-
-
-def open_file(page, path):
-    with page.expect_file_chooser() as chooser:
-        button(page, "Open a file").click()
-    chooser.value.set_files(path)
-
-
-def marked(page, name):
-    return "".join(page.locator(f".story .{name}").all_text_contents())
-
-
-def test_the_first_screen_and_the_other_examples_are_answered(page):
-    expect(page.locator(".chosen .text")).to_have_text("Peaches")
-    button(page, "The lighthouse").click()
-    expect(page.locator(".chosen .text").first).to_have_text("To free a bird")
-    expect(page.locator(".stale")).to_be_hidden()
-
-
-def test_a_worksheet_keeps_its_numbers_and_each_card_marks_its_evidence(page):
+def test_a_worksheet_is_read_out_before_it_is_answered_and_keeps_its_numbers(page):
+    type_in(page, STORY, SHEET)
+    expect(page.locator(".sheet .count")).to_have_text("4 questions, 1 line left out, 1 warning")
+    roles = ["Story", "Question 3", "Option a", "Option b", "Option c", "Key", "Question 4", "Question 5", "Question 6"]
+    expect(page.locator(".sheet dt")).to_have_text([*roles, "Option A", "Warning", "Left out"])
     ask(page, STORY, SHEET, press="Check my worksheet")
-    expect(page.locator(".sheet summary")).to_contain_text("Read as 4 questions, 1 unsupported; 1 other line left out")
     cards = page.locator(".card")
     expect(cards.locator(".number")).to_have_text(["3", "4", "5", "6"])
-    for place, text in enumerate(
-        ["The key is a, but the model chooses b", "home", "The story doesn't say", "not supported"]
-    ):
-        expect(cards.nth(place)).to_contain_text(text)
-    assert page.locator(".story").text_content() == STORY
-    assert marked(page, "evidence").startswith("Katie bought some chocolate cookies.")
-    expect(page.locator(".links").first).to_contain_text("“buy” in the question matches “bought” in the story")
-    expect(page.locator(".links dd.answer").first).to_have_text("some chocolate cookies")
-    assert (marked(page, "answer"), marked(page, "on-path")) == ("chocolate cookies", "boughtcookies")
-    page.get_by_text("What if the model").first.click()
-    expect(page.locator(".what-if[open] th[scope=col]")).to_have_text(["As it is", "No syntax", "No frames"])
+    expect(cards).to_contain_text(["The key is a, but the model chooses b", "home", "doesn't say", "a single option"])
+    expect(cards.first.locator(".verdict")).to_have_text("Differs from the key: a")
+    expect(cards.first.locator(".what-if")).to_contain_text("The answer is the same without syntax or without frames.")
     cards.nth(1).locator(".number").press("Enter")
-    assert ("walked" in marked(page, "evidence"), marked(page, "answer")) == (True, "home")
+    expect_marked(page, "answer", ["home"])
 
 
-def test_selecting_a_word_needs_no_server(page):
+def test_selecting_a_word_needs_no_server_and_the_keyboard_keeps_its_place(page):
     ask(page, STORY, SHEET)
     page.context.set_offline(True)
-    story, inspector = page.locator(".story"), page.locator(".inspector")
-    story.get_by_text("bought", exact=True).last.tap()
-    expect(inspector.get_by_role("link")).to_have_text("Commerce buy")
-    expect(inspector.locator("dt, dd")).to_have_text(["Buyer", "Katie", "Goods", "some chocolate cookies"])
-    assert marked(page, "role") == "Katiesome chocolate cookies"
-    expect(inspector.locator(".paths")).to_contain_text("“buy” to “bought”")
+    inspector = page.locator(".inspector")
+    page.locator(".story").press("Enter")
     page.keyboard.press("ArrowRight")
-    expect(story.locator(".selected")).to_have_text("some")
-    expect(story.locator(".ancestor")).to_have_text(["bought", "cookies"])
-    expect(inspector.locator(".arc.on-chain text")).to_have_text(["det", "dobj"])
-    page.locator(".question .word").get_by_text("Katie").first.click()
-    expect(inspector.locator(".link")).to_have_text(["Katie", "buy"])
-    for layer in ("All frames", "Syntax"):
-        page.get_by_label(layer, exact=True).check()
-    label = story.locator(".word").nth(4).evaluate("word => getComputedStyle(word, '::after').content")
-    assert "dobj · Food" in label
+    expect(inspector.get_by_role("link")).to_have_text("commerce buy")
+    expect(inspector.locator("dt, dd")).to_have_text(["buyer", "Katie", "goods", "some chocolate cookies"])
+    page.keyboard.press("ArrowRight")
+    expect_marked(page, "selected", ["some"])
+    expect_marked(page, "ancestor", ["bought", "cookies"])
+    expect(inspector.locator(".on-path .tree-relation")).to_have_text(["root", "determiner", "object"])
+    button(page, "Close").press("Enter")
+    expect(word(page, "some")).to_be_focused()
+    expect_marked(page, "selected", [])
+    page.locator(".question .word").get_by_text("Katie").click()
+    expect(inspector.locator(".chain b")).to_have_text(["Katie", "buy"])
+    page.keyboard.press("Escape")
+    expect(inspector.locator("h2")).to_have_text("Why, for question 3")
+
+
+def test_a_story_with_no_question_shows_each_words_own_frame_and_tree(page):
+    long = "Mo saw " + "a cat, " * 25 + "and a yak."
+    ask(page, f"Sue put her coat on. Tom wore a red coat and Sue wore a blue coat.\n\n{long}\n\nAl waved 🇬🇧 at us.", "")
+    inspector = page.locator(".inspector")
+    expect(inspector.locator(".tree")).to_contain_text("Sue")
+    assert "dressing" in labels(page, "frame")
+    for text, evokers in (("put", "“put” and “on”"), ("her", "“coat”"), ("on", "“put” and “on”")):
+        word(page, text).click()
+        expect(inspector.locator(".evokers")).to_have_text(evokers)
+    expect_marked(page, "target", ["put", "on"])
+
+    word(page, "blue").click()
+    expect(inspector.locator(".evokers")).to_have_text("“blue”")
+    expect(inspector.locator(".chain b").nth(1)).to_have_text("coat")
+    expect(word(page, "coat")).to_contain_class("ancestor")
+    expect(inspector.locator(".route")).to_be_hidden()
+
+    word(page, "yak").click()
+    expect(inspector.locator(".cut")).to_contain_text("This sentence has 81 words, too many to draw")
+    page.get_by_label("Syntax").check()
+    expect(word(page, "🇬🇧")).to_be_visible()
+
+
+def test_a_link_belongs_only_to_its_own_words(page):
+    word(page, "paid").click()
+    expect(page.locator(".inspector .route")).to_contain_text("commerce buy → commerce scenario → commerce pay")
+    word(page, "sold").click()
+    expect(page.locator(".inspector .route")).to_be_hidden()
+
+
+def test_the_page_and_every_download_have_one_score(page):
+    keys = {"What did Katie buy?": "some chocolate cookies", "Where did she walk?": "home", "Who bought cookies?": "Katie"}
+    questions = [f"{question}\nANSWER: {key}" for question, key in keys.items()]
+    questions += ["What did Katie buy?\nA. Chips\nB. Cookies\nANSWER: B", "Where did Katie walk?\nANSWER: home"]
+    questions += ["Who walked home?\nA. Katie\nB. Tom\nANSWER: B"]
+    story = f"Katie's Day\n\n{STORY}"
+    ask(page, story, "\n\n".join(f"{number}. {text}" for number, text in enumerate(questions, start=1)))
+    agrees = [True] * 5 + [False]
+    expect(status(page)).to_have_text("Answered 6 of 6. Agrees with 5 of 6 keys.")
+    expect(page.locator(".verdict")).to_contain_text(["Agrees" if each else "Differs" for each in agrees])
+    assert [row["correct"] == "yes" for row in csv.DictReader(download(page, "CSV").splitlines())] == agrees
+    rows = json.loads(download(page, "JSON"))
+    assert [row["correct"] for row in rows] == agrees
+    assert (rows[1]["key"], rows[3]["key"], {row["story"] for row in rows}) == (["home"], 1, {story})
+    report = download(page, "Report")
+    assert ("Agrees with 5 of 6 keys." in report, "<h1>Katie&#39;s Day</h1>" in report) == (True, True)
+
+    button(page, "Edit").click()
+    page.get_by_role("radio", name="mine").check()
+    expect(button(page, "CSV")).to_be_disabled()
+    page.get_by_role("radio", name="base").check()
+    expect(button(page, "CSV")).to_be_enabled()
 
 
 def test_typed_markup_stays_text(page):
     typed = "Bo wrote <b>hi</b> & 2 < 3 ${1+1} {{x}} </s> <extra_id_0> `a` \\n @children <img src=x onerror=alert(1)>"
-    ask(page, typed, f"1. {typed}\nA. {typed}\nB. =1+1")
-    expect(page.locator("#results .text")).to_have_text([typed, typed, "=1+1", typed])
+    type_in(page, typed, f"1. {typed}\nA. {typed}\nB. =1+1")
+    page.get_by_label("Title").fill(typed)
     expect(page.locator(".sheet")).to_contain_text(typed)
+    button(page, "Answer").click()
+    expect(page.locator(".results-title, .asked-text, .story")).to_have_text([typed, typed, typed, "=1+1", typed])
     page.locator(".story .word").evaluate_all("words => words.forEach((word) => word.click())")
-    expect(page.locator(".ssag img, .text b, .inspector b, blockquote b")).to_have_count(0)
+    expect(page.locator("#ssag img, .text b, .sheet dd b, .roles b, .reason mark b")).to_have_count(0)
 
 
-def test_offsets_mark_the_very_characters(page):
+def test_the_visible_text_equals_the_input_and_offsets_mark_the_very_characters(page):
     ask(page, "🐸🐸 Zoe\u0308 slept. Sam slept. Later Ada woke Sam.", "Whom did Ada wake?")
-    expect(page.locator(".story .answer")).to_have_text("Sam")
-    assert marked(page, "evidence").startswith("Later Ada woke") or marked(page, "evidence").endswith("woke Sam.")
-    assert page.locator(".story .word").nth(-2).evaluate("word => word.matches('.answer')")
-
-
-def test_a_long_story_keeps_its_text_and_shows_its_evidence(page):
-    filler = "The rain fell on the hill. " * 30
-    story = "  " + f"{filler}\n\n" * 4 + f"Ivo hid the key in a boot.\n{filler * 6}"
-    ask(page, story, "Where did Ivo hide the key?")
-    assert (page.locator(".story").text_content(), page.locator(".story .stretch").count()) == (story, 6)
-    expect(page.locator(".story .answer").last).to_have_text("boot")
-    expect(page.locator(".story .answer").last).to_be_in_viewport()
-
-
-def test_an_error_keeps_what_was_typed(page):
-    field(page, "Story").fill(" ")
-    field(page, "Questions").fill("Who?")
-    button(page, "Answer").click()
-    expect(page.locator("#results .error")).to_contain_text("The story is empty")
-    expect(field(page, "Questions")).to_have_value("Who?")
-
-
-def test_downloads_are_out_of_date_after_a_change(page):
-    def download(name):
-        with page.expect_download() as started:
-            button(page, name).click()
-        return started.value.path().read_text(encoding="utf-8")
-
-    assert list(csv.reader(download("CSV").splitlines()))[1][2:4] == ["B", "Peaches"]
-    assert download("CSV").startswith("\ufeff")
-    assert json.loads(download("JSON"))[0]["answer"] == "Peaches"
-    assert "B. Peaches" in download("Report")
-    page.get_by_label("mine").check()
-    expect(button(page, "CSV")).to_be_disabled()
-    page.get_by_label("base").check()
-    expect(button(page, "CSV")).to_be_enabled()
-
-
-def test_answers_stream_in_a_double_click_runs_once_and_a_run_can_be_stopped(page):
-    field(page, "Story").fill(STORY)
-    field(page, "Questions").fill(LONG_SHEET)
-    expect(page.locator(".sheet summary")).to_contain_text("200 questions")
-    runs = []
-    page.on("request", lambda request: runs.append(request) if "day 200" in (request.post_data or "") else None)
-    button(page, "Answer").dblclick()
-    expect(page.locator(".card").nth(3)).to_contain_text("day 4")
-    expect(page.locator("#results progress")).to_be_visible()
-    button(page, "Stop").click()
-    expect(page.locator("#results .status")).to_contain_text("Stopped")
-    assert (len(runs), page.locator(".card").count() < 200) == (1, True)
-    ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
-
-
-def test_a_long_job_locks_nobody_out_and_ends_with_its_tab(browser, page, address):
-    other = browser.new_page()
-    other.route(lambda url: not url.startswith(address), lambda route: route.abort())
-    other.goto(address)
-    expect(other.locator("#results .status")).to_contain_text("Answered")
-    ask(other, STORY * 20, LONG_SHEET, until="of 200")
-    ask(page, STORY, "Who bought cookies?", until="Answered 1 of 1")
-    expect(other.locator("#results .status")).to_contain_text("Answering")
-    other.close()
-    [server] = [child for child in psutil.Process().children() if child.cmdline()[-1].endswith("app.py")]
-    work = [server.cpu_percent(0.5) for _ in range(6)]
-    assert min(work) < 25  # its 200 long questions would have kept a core busy
-
-
-def test_a_file_fills_the_boxes_and_is_deleted(page, tmp_path, uploads):
-    (tmp_path / "quiz.csv").write_text(
-        "Story;Question;A;B;Answer\nMo fed the duck.;What did Mo feed?;cat;duck;B\n;Who?;x;y;E"
-    )
-    open_file(page, tmp_path / "quiz.csv")
-    expect(field(page, "Story")).to_have_value("Mo fed the duck.")
-    expect(page.get_by_role("alert")).to_contain_text("Row 3")
-    field(page, "Questions").fill(field(page, "Questions").input_value().replace("cat", "hen"))
-    expect(page.locator(".sheet")).to_contain_text("hen")
-    button(page, "Answer").click()
-    expect(page.locator("#results .status")).to_contain_text("Agrees with 1 of 1 keys")
-
-    (tmp_path / "broken.docx").write_text("no")
-    open_file(page, tmp_path / "broken.docx")
-    expect(page.get_by_role("alert")).to_contain_text("Cannot read broken.docx")
-    expect(field(page, "Story")).to_have_value("Mo fed the duck.")
-    (tmp_path / "large.txt").write_bytes(b"a " * 5_300_000)
-    open_file(page, tmp_path / "large.txt")
-    expect(page.get_by_text(re.compile(r"10(\.0+)? MB")).first).to_be_visible()
-    assert [path for path in uploads.rglob("*") if path.is_file()] == []
-
-
-def test_the_visible_text_equals_the_input(page):
+    expect_marked(page, "answer", ["Sam"])
+    expect(word(page, "Sam")).to_contain_class("answer")
+    ask(page, story := f"  {'The rain fell on the hill. ' * 220}\n", "")
+    assert (page.locator(".story").text_content(), page.locator(".story .block").count()) == (story, 2)
     parts = st.sampled_from(
         ["Ann", "sold", "the cake", "she", "🐸", "e\u0308", "<i>", ".", " ", "\n", "\n\n", "\t", "\u00a0"]
     )
@@ -210,15 +154,3 @@ def test_the_visible_text_equals_the_input(page):
 
     days = count()
     check()
-
-
-@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
-def test_our_markup_is_accessible_and_fits(page, width, scheme):
-    page.set_viewport_size({"width": width, "height": 900})
-    page.emulate_media(color_scheme=scheme)
-    ask(page, STORY, SHEET, press="Check my worksheet")
-    page.locator("summary").evaluate_all("all => all.forEach((each) => each.click())")
-    page.locator(".story .word").nth(1).click()
-    found = Axe().run(page, context=".ssag").response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width

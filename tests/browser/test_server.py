@@ -192,7 +192,7 @@ def use_the_page(server, browser, folder):
     page = browser.new_page()
     page.route(lambda url: not url.startswith(server.address), lambda route: route.abort())
     page.goto(server.address)
-    status, boxes = page.locator("#results .status"), page.get_by_role("textbox")
+    status, boxes = page.locator(".status"), page.locator("textarea")
     expect(status).to_contain_text("Answered 3 of 3")
     (folder / "sheet.txt").write_text(f"{story('Upload') * 9}\n\n1. Who fed the duck?")
     with page.expect_file_chooser() as chooser:
@@ -203,7 +203,9 @@ def use_the_page(server, browser, folder):
         boxes.first.fill(story(route))
         boxes.nth(1).fill("\n".join(f"{number + 1}. Who fed the duck on day {number}?" for number in range(count)))
         page.get_by_role("button", name="Answer", exact=True).click()
+        expect(boxes.first).to_be_hidden()
         expect(status).to_contain_text(until)
+        page.get_by_role("button", name="Edit", exact=True).click()
     page.get_by_role("button", name="Stop", exact=True).click()
     return page
 

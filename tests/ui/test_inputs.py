@@ -17,7 +17,7 @@ def test_a_whole_worksheet_can_be_pasted_into_either_box(boxes):
 
 def test_a_table_of_several_stories_keeps_each_question_with_its_own(tmp_path):
     (tmp_path / "a.csv").write_text("story,question\nMo ran.,Who ran?\nAl sat.,Who sat?")
-    story, questions, _ = read_upload(tmp_path / "a.csv", "An earlier story.", "")
+    story, questions, *_ = read_upload(tmp_path / "a.csv", "An earlier story.", "")
     found = [(item.story, item.question.text) for item in read_typed(story, questions).items]
     assert found == [("Mo ran.", "Who ran?"), ("Al sat.", "Who sat?")]
 
@@ -52,7 +52,7 @@ def upload(path, text):
     """The questions of a file as the command line reads them, and as the page does once they are in its boxes."""
     path.write_text(text, encoding="utf-8")
     items = read_items(path)
-    story, questions, notes = read_upload(path, "An earlier story.", "")
+    story, questions, _, notes = read_upload(path, "An earlier story.", "")
     on_page = read_typed(story, questions).items
     essentials = [
         [(i.story, i.labels, i.question, i.key, i.keys, i.answers) for i in each] for each in (items, on_page)
@@ -88,17 +88,18 @@ def test_a_plain_table_becomes_a_plain_worksheet(tmp_path):
 
 
 def test_a_document_keeps_its_paragraph_numbers_and_lists_what_is_left_out(tmp_path):
-    text = "Mo's Day\n\n1 Mo ran. He fell.\n\n2 Al sat. He read.\n\n1 Who sat?\nF Mo\nG Al\nH Jo\nJ Bo"
+    text = "Mo's Day\nName: _____\n\n1 Mo ran. He fell.\n\n2 Al sat. He read.\n\n1 Who sat?\nF Mo\nG Al\nH Jo\nJ Bo"
     text += "\n\n2 Choose two.\nA Mo\nB Al"
     questions, notes = upload(tmp_path / "a.txt", text)
     assert "[J] Bo" in questions
     assert "several right answers" in notes[0]
-    assert notes[1:] == ["Left out: Mo's Day"]
+    assert notes[1:] == ["Left out: Name: _____"]
+    assert read_upload(tmp_path / "a.txt", "", "").title == "Mo's Day"
 
 
 def test_a_file_with_no_questions_says_so(tmp_path):
     (tmp_path / "a.txt").write_text(STORY)
-    story, questions, [note] = read_upload(tmp_path / "a.txt", "", "Who?")
+    story, questions, _, [note] = read_upload(tmp_path / "a.txt", "", "Who?")
     assert (story, questions, "holds no questions" in note) == (STORY.strip(), "Who?", True)
 
 
@@ -139,3 +140,9 @@ def test_a_faulty_question_gets_a_message(typed, message):
     [item] = read_typed(STORY, typed).items
     with pytest.raises(ValueError, match=message):
         limits.check_item(item)
+
+
+@pytest.mark.parametrize("text", ["Sue put her coat on.", "Put the coat on.", "Who fed the duck?"])
+def test_a_story_alone_is_no_question(text):
+    sheet = read_typed(text, "")
+    assert (sheet.items, sheet.story) == ([], text)

@@ -2,7 +2,8 @@
 import { make } from "./dom.js";
 
 const GAP = 5;
-const SLIDE = 0.35; // how far a label may move from its word's centre, as a share of its width
+// How far a label may move from its word's centre, as a share of its width.
+const SLIDES = { frame: 0.2, role: 0.35, relation: 0.4 };
 const [NARROWEST, TRIM] = [10, 4];
 
 /** Each label has a `text`, perhaps a `short` form, a `kind`, a `side` ("over" or "under") and its words' `nodes`. */
@@ -16,12 +17,12 @@ export function drawGloss(layer, labels) {
   if (!nodes.length) return;
   const box = layer.getBoundingClientRect();
   const rows = new Map();
-  labels.forEach(({ text, short, side, nodes: words }, place) => {
+  labels.forEach(({ text, short, kind, side, nodes: words }, place) => {
     const { left, right, top, bottom } = widestLine(words);
     const y = Math.round((side === "over" ? top : bottom) - box.top);
     const width = Math.ceil(nodes[place].getBoundingClientRect().width);
     if (!rows.has(y)) rows.set(y, []);
-    rows.get(y).push({ node: nodes[place], text, short, width, centre: (left + right) / 2 - box.left });
+    rows.get(y).push({ node: nodes[place], text, short, kind, width, centre: (left + right) / 2 - box.left });
   });
   for (const [y, row] of rows) {
     row.sort((one, other) => one.centre - other.centre);
@@ -64,7 +65,7 @@ function arrange(row, room) {
 function packLeft(row, room) {
   let [run, edge] = [[], 0];
   for (const label of row) {
-    const [centred, slide] = [label.centre - label.width / 2, SLIDE * label.width];
+    const [centred, slide] = [label.centre - label.width / 2, SLIDES[label.kind] * label.width];
     run = edge > centred - slide ? [...run, label] : [label];
     label.left = Math.max(edge, centred - slide);
     edge = label.left + label.width + GAP;

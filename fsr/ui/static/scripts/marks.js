@@ -10,7 +10,7 @@ const label = ({ start, end }, text, side, kind) => ({ start, end, text, side, k
 
 /** A focus is what gets explained: a `path` of words up the tree, and a `frame` of which one `role` may matter. */
 export function focusOnCard(text, { reason }) {
-  if (!reason || !reason.path.every((span) => text.isParsed(span))) return null;
+  if (!reason?.path.every((span) => text.isParsed(span))) return null;
   const frame = reason.frame && { ...reason, name: reason.frame, inferred: reason.link?.inferred, alternatives: [] };
   return { path: reason.path.map(({ start }) => text.wordAt(start)), frame, role: reason.role };
 }
@@ -38,7 +38,11 @@ export function unreadParts(text, { read }) {
 }
 
 export function cardBands(text, card) {
-  return [...bands("unread", unreadParts(text, card)), ...bands("evidence", card.evidence), ...bands("answer", card.support)];
+  return [
+    ...bands("unread", unreadParts(text, card)),
+    ...bands("evidence", card.evidence),
+    ...bands("answer", card.support),
+  ];
 }
 
 export function focusBands(focus) {
@@ -56,9 +60,14 @@ export function focusBands(focus) {
 export function labelsIn(words, focus, { frames, syntax }) {
   const frameLabel = ({ name, target, inferred }) =>
     label(target[0], plain(name) + (inferred ? "?" : ""), "over", "frame");
-  const relationLabel = (side) => (word) => ({ ...label(word, relationOf(word), side, "relation"), short: abbreviations[relationOf(word)] });
+  const relationLabel = (side) => (word) => ({
+    ...label(word, relationOf(word), side, "relation"),
+    short: abbreviations[relationOf(word)],
+  });
   const { path = [], frame } = focus ?? {};
-  const steps = path.filter((word) => word.head && path.includes(word.head) && !(frame && overlaps(frame.target[0], word)));
+  const steps = path.filter(
+    (word) => word.head && path.includes(word.head) && !(frame && overlaps(frame.target[0], word)),
+  );
   const parts = new Set(words.map((word) => word.part).filter(Boolean));
   const over = frames
     ? [...parts].flatMap((part) => part.frames).map(frameLabel)

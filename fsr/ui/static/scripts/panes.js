@@ -129,11 +129,15 @@ export class Panes {
     if (!this.#run) return;
     const [{ word }, card, { text, focus }] = [this.#picker, this.#cards.current, this.#subject];
     const link = card?.reason?.link;
-    const isLinked = link?.frames.length > 1 && text === this.#story.text && focus?.frame?.target[0].start === link.story.start;
+    const isLinked =
+      link?.frames.length > 1 && text === this.#story.text && focus?.frame?.target[0].start === link.story.start;
     const title = word ? `“${text.slice(word)}”` : nameSubject(card, this.#anchor);
-    const hint = word ? "Finding its frames and tree…" : "Select any word to see its frame, its roles and its ancestors.";
+    const hint = word
+      ? "Finding its frames and tree…"
+      : "Select any word to see its frame, its roles and its ancestors.";
     this.#showDock(title, hint);
-    const container = word || wide.matches || !card ? part(".inspector .content") : this.#cards.find(".excerpt .content");
+    const container =
+      word || wide.matches || !card ? part(".inspector .content") : this.#cards.find(".excerpt .content");
     if (focus && container) explain(container, text, focus, isLinked && link);
     if (!focus && (word || (this.#run.isOver && this.#anchor))) this.#story.text.parse(word ?? this.#anchor);
     part(".partial").hidden = !(card && unreadParts(this.#story.text, card).length);

@@ -30,14 +30,16 @@ export class Runs {
   restore() {
     this.own = recall("answers");
     this.shown = this.own;
-    if (this.own && !this.own.isOver && !this.own.summary) this.#follow(this.own);
-    return Boolean(this.own);
+    if (!this.own) return false;
+    this.own.isOver ||= Boolean(this.own.summary); // the rest of its parse can wait until it is needed
+    if (!this.own.isOver) this.#follow(this.own);
+    return true;
   }
 
   /** The request that is already running is not started again, so a double click runs once. */
   start(request) {
     if (JSON.stringify(request) === JSON.stringify(this.active?.request)) return;
-    this.#follow({ request, status: "Starting…", cards: [], parts: [] });
+    this.#follow({ request, status: "Reading…", cards: [], parts: [] });
   }
 
   stop() {

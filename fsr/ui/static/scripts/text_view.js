@@ -51,7 +51,8 @@ export class TextView {
 
   /** Draw the words of a span anew, now that it is parsed. */
   refresh(span) {
-    for (const block of this.#blocks) if (overlaps(block, span)) Object.assign(block, { pieces: null, isPainted: false });
+    for (const block of this.#blocks)
+      if (overlaps(block, span)) Object.assign(block, { pieces: null, isPainted: false });
     this.#paintInView();
   }
 
@@ -89,9 +90,13 @@ export class TextView {
       const className = [piece.isWord ? "word" : "gap", ...new Set(names)].join(" ");
       if (piece.node.className !== className) piece.node.className = className;
     }
-    const nodesIn = (span) => block.pieces.filter((each) => each.isWord && overlaps(each, span)).map(({ node }) => node);
+    const nodesIn = (span) =>
+      block.pieces.filter((each) => each.isWord && overlaps(each, span)).map(({ node }) => node);
     const anchored = labels.map((label) => ({ ...label, nodes: nodesIn(label) }));
-    drawGloss(block.gloss, anchored.filter(({ nodes }) => nodes.length));
+    drawGloss(
+      block.gloss,
+      anchored.filter(({ nodes }) => nodes.length),
+    );
     block.isPainted = true;
   }
 

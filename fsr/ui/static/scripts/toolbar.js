@@ -15,7 +15,7 @@ export function drawToolbar({ own, shown, active, error }, editor) {
   say(part(".error"), error);
   part(".example-badge").hidden = !example;
   part(".copy-example").hidden = !example;
-  part(".back").hidden = !(example && own);
+  part(".back").hidden = !own || own === shown || Boolean(active && !example);
   part(".edit").hidden = Boolean(example) && editor.isOpen;
   part(".edit").textContent = editor.isOpen ? "Hide the boxes" : example ? "Edit your story" : "Edit";
   part(".edit").ariaExpanded = String(editor.isOpen);

@@ -25,7 +25,10 @@ export function drawTree(text, words, path) {
     width += own;
   }
   const named = words.filter((word) => word.relation !== "punct" || word === path[0]);
-  const arcs = stack(named.filter((word) => centres.has(word.head)), centres);
+  const arcs = stack(
+    named.filter((word) => centres.has(word.head)),
+    centres,
+  );
   const levels = Math.max(1, ...arcs.map(({ level }) => level));
   const step = Math.min(Math.max(ARCS_HEIGHT / levels, LEVEL_HEIGHT.least), LEVEL_HEIGHT.most);
   const base = step * levels + 3;
