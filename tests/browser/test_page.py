@@ -102,7 +102,11 @@ def test_a_link_belongs_only_to_its_own_words(page):
 
 
 def test_the_page_and_every_download_have_one_score(page):
-    keys = {"What did Katie buy?": "some chocolate cookies", "Where did she walk?": "home", "Who bought cookies?": "Katie"}
+    keys = {
+        "What did Katie buy?": "some chocolate cookies",
+        "Where did she walk?": "home",
+        "Who bought cookies?": "Katie",
+    }
     questions = [f"{question}\nANSWER: {key}" for question, key in keys.items()]
     questions += ["What did Katie buy?\nA. Chips\nB. Cookies\nANSWER: B", "Where did Katie walk?\nANSWER: home"]
     questions += ["Who walked home?\nA. Katie\nB. Tom\nANSWER: B"]
