@@ -1,6 +1,6 @@
-"""Prompted flan-t5-large in CTranslate2's int8, the fastest other way to run the model that `large` is built on.
+"""Prompted flan-t5-large in CTranslate2's int8, the fastest other way that we know to run `large`'s model.
 
-It needs `pip install ".[benchmark]"`. This module imports no torch, so that its start and its memory are its own.
+It needs `pip install ".[benchmark]"`. Answering imports no torch, so that its start and its memory are its own.
 """
 
 import shutil
@@ -9,21 +9,17 @@ from functools import cache
 from pathlib import Path
 
 import ctranslate2
+import numpy
 import tokenizers
 
 from fsr.paths import cache_folder
+from tests.benchmarks import prompts
 
-LETTERS = "ABCDEFGH"
 MAX_ANSWER_PIECES = 32
-PROMPTS = {
-    "options": "{story}\nQuestion: {question}\n{options}\nAnswer:",
-    "spans": '{story}\n{question} (If the question is unanswerable, say "unanswerable")',
-    "written": "{story}\nAnswer in your own words, in a few words: {question}",
-}
 
 
 def converted(source):
-    """The folder of the int8 copy of the model in `source`, which is made once and cached."""
+    """The folder of an int8 copy of the model in `source`, which is made once and cached."""
     folder = cache_folder("benchmarks") / f"ctranslate2-int8-{source.name}"
     if not folder.is_dir():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -31,31 +27,36 @@ def converted(source):
             ctranslate2.converters.TransformersConverter(str(source)).convert(str(made), quantization="int8")
             shutil.copy(source / "tokenizer.json", made)
             made.rename(folder)
-    return folder
+    return str(folder)
+
+
+def answer(folder, threads, story, questions, *, in_own_words=False):
+    """One story's answers. `questions` are pairs of a text and its options, and all have options or none has.
+
+    An option takes one decoder step, which scores the letters, and is fastest alone. Other answers are decoded
+    greedily, and are fastest in one batch.
+    """
+    translator, tokenizer = _load(folder, threads)
+
+    def translate(texts, **settings):
+        pieces = [tokenizer.encode(text).tokens for text in texts]
+        return translator.translate_batch(pieces, beam_size=1, max_input_length=0, **settings)
+
+    if all(options for _, options in questions):
+        texts = [prompts.with_options(story, *question) for question in questions]
+        results = translate(texts, max_batch_size=1, max_decoding_length=1, return_logits_vocab=True)
+        letters = [tokenizer.encode(letter).ids[0] for letter in prompts.LETTERS]
+        return [
+            options[numpy.array(result.logits[0][0])[letters[: len(options)]].argmax()]
+            for (_, options), result in zip(questions, results, strict=True)
+        ]
+    prompt = prompts.in_own_words if in_own_words else prompts.for_span
+    results = translate([prompt(story, text) for text, _ in questions], max_decoding_length=MAX_ANSWER_PIECES)
+    written = tokenizer.decode_batch([list(map(tokenizer.token_to_id, each.hypotheses[0])) for each in results])
+    return [None if text == prompts.NO_ANSWER else text for text in written]
 
 
 @cache
-def load(folder, threads):
-    translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
+def _load(folder, threads):
+    translator = ctranslate2.Translator(folder, compute_type="int8", intra_threads=threads)
     return translator, tokenizers.Tokenizer.from_file(str(Path(folder) / "tokenizer.json"))
-
-
-def answer(folder, threads, kind, story, questions, *, batch_size=1):
-    """`questions` are pairs of a text and its options. Decoding is greedy, and an option takes one step: its letter."""
-    translator, tokenizer = load(folder, threads)
-    prompts = [
-        PROMPTS[kind].format(
-            story=story, question=text, options="\n".join(map("({}) {}".format, LETTERS, options))
-        )
-        for text, options in questions
-    ]
-    results = translator.translate_batch(
-        [tokenizer.encode(prompt).tokens for prompt in prompts],
-        max_batch_size=batch_size,
-        beam_size=1,
-        max_input_length=0,
-        max_decoding_length=1 if kind == "options" else MAX_ANSWER_PIECES,
-        target_prefix=None,
-    )
-    texts = [tokenizer.decode([tokenizer.token_to_id(piece) for piece in each.hypotheses[0]]) for each in results]
-    return texts

@@ -27,7 +27,7 @@ from fsr.formats.writing import write_questions
 from fsr.types import Item
 from fsr.worksheets.answer_sheet import answer_items
 from fsr.worksheets.exports import EXPORTS
-from tests.benchmarks.speed import run_python, seconds
+from tests.benchmarks.timing import run_python, seconds
 from tests.serving import chromium, serve_app
 
 WORDS, ROUNDS = (200, 2_000, 20_000), 5

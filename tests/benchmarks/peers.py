@@ -3,6 +3,7 @@
 import torch
 import transformers
 
+from tests.benchmarks import prompts
 from train.recipe import load_recipe
 
 MAX_ANSWER_PIECES = 15  # the question-answering pipeline's default, like the window's 384 and 128
@@ -10,32 +11,20 @@ MAX_ANSWER_PIECES = 15  # the question-answering pipeline's default, like the wi
 
 def prompted_flan(dtype):
     """One decoder call, which scores the options' letters."""
+    transformers.logging.disable_progress_bar()
     encoder = load_recipe("large", []).model.encoder
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder.name, revision=encoder.revision)
     model = transformers.T5ForConditionalGeneration.from_pretrained(
         encoder.name, revision=encoder.revision, dtype=dtype
     )
-    letters = [tokenizer(letter).input_ids[0] for letter in "ABCD"]
+    letters = [tokenizer(letter).input_ids[0] for letter in prompts.LETTERS]
 
     @torch.inference_mode()
     def answer(item):
-        options = "\n".join(f"({letter}) {text}" for letter, text in zip("ABCD", item.question.options, strict=True))
-        inputs = tokenizer(f"{item.story}\nQuestion: {item.question.text}\n{options}\nAnswer:", return_tensors="pt")
+        options = item.question.options
+        inputs = tokenizer(prompts.with_options(item.story, item.question.text, options), return_tensors="pt")
         logits = model(**inputs, decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits
-        return item.question.options[int(logits[0, 0, letters].argmax())]
-
-    return answer
-
-
-def four_passes_of_bert():
-    """The papers' shape. Its head is untrained, so only its time counts."""
-    name = "google-bert/bert-large-uncased"
-    tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(name)
-
-    @torch.inference_mode()
-    def answer(item):
-        endings = [f"{item.question.text} {option}" for option in item.question.options]
-        model(**tokenizer([item.story] * 4, endings, padding=True, truncation=True, return_tensors="pt"))
+        return options[int(logits[0, 0, letters[: len(options)]].argmax())]
 
     return answer
 
