@@ -1,14 +1,15 @@
 """A story's numbered parts: those that its worksheet prints, or else those that a reader would count."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from fsr.types import Span, StoryLabel
 
 LONGEST_TITLE = 80
-WIDEST_WRAP = 100  # a longer line was not broken by a margin
+NARROWEST_WRAP, WIDEST_WRAP = 40, 100  # other lines were not broken by a margin
+MOST_HEADING_WORDS = 8
 LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'\u201d\u2019\u00bb)\]*_]{0,3}\Z")
@@ -20,7 +21,7 @@ class Part(NamedTuple):
 
 
 def find_paragraphs(story: str, labels: Sequence[StoryLabel] = ()) -> list[Part]:
-    """The paragraphs, or a poem's stanzas. A title is none of them."""
+    """The paragraphs, or a poem's stanzas. Titles, subheadings and a letter's greeting and close are not counted."""
     return printed_parts(story, labels, "paragraph") or count_parts(_split_paragraphs(story))
 
 
@@ -53,12 +54,32 @@ def _split_paragraphs(story: str) -> list[Span]:
     lines = _body_lines(story)
     pairs = list(pairwise(lines))
     breaks = [(above, below) for above, below in pairs if BLANK_LINE.search(story, above.end, below.start)]
-    if not breaks:
-        ends = [(above, below) for above, below in pairs if _ENDS_SENTENCE.search(story[above.start : above.end][-4:])]
-        is_unwrapped = len(ends) == len(pairs) or any(line.end - line.start > WIDEST_WRAP for line in lines)
-        breaks = [(above, below) for above, below in ends if is_unwrapped or story[below.start - 1] in " \t"]
+    breaks = breaks or list(_paragraph_ends(story, lines))
     starts = [line.start for line in lines[:1]] + [below.start for _, below in breaks]
-    return list(map(Span, starts, [above.end for above, _ in breaks] + [line.end for line in lines[-1:]]))
+    spans = list(map(Span, starts, [above.end for above, _ in breaks] + [line.end for line in lines[-1:]]))
+    texts = [story[span.start : span.end] for span in spans]
+    is_prose = 2 * sum(len(text) for text in texts if _ends_sentence(text)) > sum(map(len, texts))
+    return [span for span, text in zip(spans, texts, strict=True) if not (is_prose and _is_aside(text))]
+
+
+def _paragraph_ends(story: str, lines: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
+    """In wrapped text, a paragraph ends above an indent, or well short of the margin."""
+    texts = [story[line.start : line.end] for line in lines]
+    width = max(map(len, texts), default=0)
+    is_unwrapped = width > WIDEST_WRAP or all(map(_ends_sentence, texts[:-1]))
+    has_margin = width >= NARROWEST_WRAP and any(text[0].islower() for text in texts)
+    for (above, below), (text, following) in zip(pairwise(lines), pairwise(texts), strict=True):
+        is_short = has_margin and len(text) + len(following.split()[0]) < 0.9 * width
+        if _ends_sentence(text) and (is_unwrapped or is_short or story[below.start - 1] in " \t"):
+            yield above, below
+
+
+def _is_aside(text: str) -> bool:
+    """Whether a piece of prose is a subheading, a row of stars, or a letter's greeting or close."""
+    first, *others = text.splitlines()
+    if len(text.split()) > MOST_HEADING_WORDS or (others and not first.endswith(",")):
+        return False
+    return _is_title(text) or not (_ends_sentence(text) or text.endswith((*':"\u201d\u2014',)))
 
 
 def _body_lines(story: str) -> list[Span]:
@@ -67,13 +88,27 @@ def _body_lines(story: str) -> list[Span]:
     first = 0
     for above, below in pairwise(lines[:4]):
         text = story[above.start : above.end]
-        is_heading = len(text) <= LONGEST_TITLE and not _ENDS_SENTENCE.search(text) and text[-1] not in ",;"
+        is_phrase = not _ends_sentence(text) and text[-1] not in ",;"
         is_apart = BLANK_LINE.search(story, above.end, below.start) or below.end - below.start > WIDEST_WRAP
-        is_capitalised = all(word[0].isupper() for word in text.split() if len(word) > 3)
-        if not (is_heading and (is_apart or is_capitalised or (first and text.lower().startswith("by ")))):
+        is_heading = _is_title(text) or (is_phrase and (is_apart or (first and text.lower().startswith("by "))))
+        if len(text) > LONGEST_TITLE or not is_heading:
             break
         first += 1
     return lines[first:]
+
+
+def _is_title(text: str) -> bool:
+    """By its capitals. One that asks or exclaims needs three, unlike "Help!" and "Poor Mo!"."""
+    *words, last = text.split()
+    if not all(word[0].isupper() or word[0].isdecimal() for word in [*(each for each in words if len(each) > 3), last]):
+        return False
+    if text[-1] in "?!":
+        return text[0].isalpha() and sum(word[0].isupper() for word in words) > 1
+    return not _ends_sentence(text) and text[-1] not in ",;"
+
+
+def _ends_sentence(text: str) -> bool:
+    return _ENDS_SENTENCE.search(text[-4:]) is not None
 
 
 def _trim(story: str, start: int, end: int) -> Span:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -11,27 +11,62 @@ from fsr.types import Question
 ALL_THAT_APPLY = 0
 NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "both": 2, "2": 2, "3": 3, "4": 4, "5": 5}
 # A command opens a sentence or a clause: "Why did Mia pick two apples?" is none.
-COMMAND = r"(?:^|(?<=[.?!:,\"\u201d]\s)|(?<=[(\[\n]))(?:please |now )?"
-_COUNT = rf"(?:the )?(?P<count>{'|'.join(NUMBERS)})\b"
-_SELECT = r"(?:tick|check|choose|select|circle|mark|pick|underline|identify|click(?: on)?|highlight|shade)"
-_SELECTIONS = [
+COMMAND = (
+    r"(?:^|(?<=[.?!:,)\-\u2013\u2014\"\u201d]\s)|(?<=[(\[\n]))"
+    r"(?:please |now |then |can you |you (?:may|must|can|should) )?"
+)
+STORY = r"(?:story|passage|text|article|poem|tale|selection|extract|excerpt|paragraph|stanza|verse)"
+_QUOTATION = re.compile(r"\"[^\"]{1,400}\"|\u201c[^\u201c\u201d]{1,400}\u201d")
+
+_COUNT = rf"(?:the )?\*{{0,2}}(?P<count>{'|'.join(NUMBERS)})\b(?![-\u2013.]\w| or \w)"
+_SELECT = (
+    r"(?:(?:tick|check|choose|select|circle|mark|pick|underline|identify|click(?: on)?|highlight|shade|colou?r)"
+    r"(?: ?\(.\))?|(?:put|draw|place) an? (?:tick|check|cross|x|ring|circle)(?: mark)? (?:next to|beside|by|a?round))"
+)
+_ANSWERS = r"(?:correct |right )?(?:answer|option|choice|response)"
+_TOLD_COUNT = re.compile(rf"{COMMAND}{_SELECT} (?:exactly |any |only )?{_COUNT}", re.IGNORECASE)
+_ASKED_COUNTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"{COMMAND}{_SELECT} (?:exactly |any )?{_COUNT}",
-        rf"{COMMAND}{_SELECT} (?:all\b(?! of the above)|each\b|every\b|one or more\b)|\ball that (?:apply|are)\b",
-        r"\bmore than one (?:correct |right )?(?:answer|option|choice)",
-        rf"\b(?:which|what)(?: are| were)?(?: of the following| of these)? {_COUNT}",
+        rf"{COMMAND}(?:there are )?{_COUNT} (?:(?:correct|right) (?:answers|options)"
+        rf"|(?:{_ANSWERS}s|of (?:these|the following)(?: \w+)?) are (?:correct|right|true))\b",
+        rf"(?:{COMMAND}|\b(?=wh[^.?]{{1,200}}\?))(?:which|what) (?!both){_COUNT}",
+        # "What are the two boys doing?" asks for one answer.
+        rf"(?:\b(?:which|what) (?:are|were|of the following|of these)|{COMMAND}(?:name|give|find)) (?!both){_COUNT}"
+        r"(?:(?-i:(?<=[A-Z]))|(?: \w+)? (?:reasons|ways|things|details|ideas|themes|facts|examples|causes|effects)\b"
+        r"(?! is| was))",
     )
 ]
-_ORDERING = re.compile(
-    rf"{COMMAND}(?:(?:put|place|arrange|write|list|number|order|sort|drag|show)\b[^.?]{{0,120}}"
-    r"\b(?:(?:in|into|the) (?:the )?(?:\w{1,15} )?(?:order(?! to)|sequence)|from (?:first|earliest|beginning|1))\b"
-    r"|(?:number|order|reorder|rearrange|arrange|sequence) (?:the|these)\b)"
-    r"|\bin (?:what|which) (?:order|sequence)\b|\b(?:correct|right|chronological) (?:order|sequence)\b",
+_ANY_COUNT = re.compile(
+    rf"{COMMAND}{_SELECT} (?:all\b(?! of the above| (?:of )?your| answers (?:on|in)\b)|(?:one|two) or more\b"
+    rf"|(?:each|every)(?: \w+){{1,2}} (?:that|which|who)\b|every\b(?! answer| question)|(?:up to|at least|as many)\b)"
+    rf"|\b(?:all|any|those) (?:that|which) appl(?:y|ies)\b|{COMMAND}(?:multiple|several) {_ANSWERS}s\b"
+    rf"|(?<!not choose )(?<!not mark )\bmore than one (?:{_ANSWERS}|(?:may|can|might) be (?:correct|right|true))",
     re.IGNORECASE,
 )
-_JOINED = re.compile(r"\w(?:, ?| and | ?[&/;] ?)\w")
+_JOINED = re.compile(r"\w[\"\u201d]?(?:, ?| and | ?[&/;] ?| [-\u2013] )[\"\u201c]?\w")
 MOST_PAIRED_OPTIONS = 4  # a question that asks for two of its options has more, as a rule
+
+_EVENTS = r"(?:(?:the|these)(?: [\w-]+){0,2} (?:events|sentences|steps|statements|stages|actions|things)|them)\b"
+_PUTS_IN_ORDER = re.compile(
+    rf"{COMMAND}(?:(?:put|place|(?:re)?arrange|(?:re)?write|list|number|order|sort|drag|show|use|cut)\b[^.?]{{0,120}}"
+    r"\b(?:(?:in|into|show) (?:the |their |a )?(?:[\w-]{1,15} )?(?:order(?! to| for| that \w+ (?:can|may))|sequence)"
+    r"|from (?:first|earliest|beginning|start|1))\b"
+    rf"|(?:number|order|re-?order|rearrange|arrange|sequence) {_EVENTS}|(?:order|sequence) (?:the following|these)\b)",
+    re.IGNORECASE,
+)
+_ASKS_ORDER = re.compile(
+    r"\bin (?:what|which) (?:order|sequence)\b"
+    r"|\bwhat(?: is|'s| was) the "
+    r"(?:(?:correct|right|chronological) (?:order|sequence)|(?:order|sequence) of (?:the )?events)",
+    re.IGNORECASE,
+)
+_NOT_BY_TIME = re.compile(
+    r"\b(?:alphabetical|abc|numerical|size) order|\border of (?:size|importance|height|age|length)"
+    r"|\bfrom (?:most|least|(?!earli)\w{1,12}est) ",
+    re.IGNORECASE,
+)
+_STEP = re.compile(r"\u2192|-+>|[,;>\u2013\u2014]| -|- |\bthen\b")
 SAME_WORDS = 0.6  # the share of words that options have in common where each is one order of the same things
 
 _LABELS = (
@@ -39,15 +74,22 @@ _LABELS = (
     ["i", "ii", "iii", "iv", "v", "vi"],
     *map(list, ("12345678", "abcdefgh", "ABCDEFGH", "①②③④⑤⑥")),
 )
-_CONNECTIVES = re.compile(r"\b(?:only|and|both|then|statements?|is|are|true|correct|alone)\b|[\W_]", re.IGNORECASE)
-_ALL, _NONE = re.compile(r"(?:all|both)\b(?! I| \d)", re.IGNORECASE), re.compile(r"none\b|neither\b", re.IGNORECASE)
+_CONNECTIVES = re.compile(r"\b(?:only|and|but|both|then|statements?|is|are|true|correct|alone)\b|[\W_]", re.IGNORECASE)
+_ALL, _NONE = (
+    re.compile(r"(?:all|both)(?:\W*$| (?:of|the|three|four|five|are|statements|above)\b)", re.IGNORECASE),
+    re.compile(r"none\b|neither\b", re.IGNORECASE),
+)
 
 Moment = Literal["first", "last", "before", "after"]
 _MOMENT = re.compile(
-    r"\b(?:(?:right|just|immediately|directly|soon|shortly|happens?|happened|do|next) (?P<near>before|after)"
-    r"|(?P<end>first|last)(?= ?[?.:]?$| in the | of all| (?:thing|event|step|one|person|place|to)\b))\b",
+    r"\b(?:(?:right|just|immediately|directly|straight|soon|shortly|happen(?:s|ed)?|occur(?:s|red)?|comes?|came|place"
+    r"|do|next) (?P<near>before|after)"
+    rf"|(?<!\bat )(?P<end>first|last)(?= ?[?.:]|$| in (?:the|this) {STORY}| of all| when\b)"
+    r"|the (?:very )?(?P<named>first|last|final|earliest) (?:thing|event|step|one|person|place|to))\b",
     re.IGNORECASE,
 )
+_ASKS_NO_EVENT = re.compile(rf"{COMMAND}(?:why|how)\b", re.IGNORECASE)
+_LAST_QUESTION = re.compile(r"\s(?=(?:Which|What|Choose|Select)\b[^.?]{0,200}[.?:]?$)")
 
 
 class Statements(NamedTuple):
@@ -60,7 +102,7 @@ class Statements(NamedTuple):
     @property
     def are_ordered(self) -> bool:
         """Whether the options differ only in their order."""
-        return len({frozenset(each) for each in self.named}) == 1
+        return len({frozenset(each) for each in self.named}) == 1 < len(set(self.named))
 
 
 def count_to_select(text: str, options: Sequence[str] = ()) -> int | None:
@@ -68,31 +110,51 @@ def count_to_select(text: str, options: Sequence[str] = ()) -> int | None:
 
     "Which two animals ran?" asks for one, if its options are pairs such as "A cat and a dog".
     """
-    for place, pattern in enumerate(_SELECTIONS):
+    text = without_quotations(text)
+    joined = sum(bool(_JOINED.search(option)) for option in options)
+    for pattern in (_TOLD_COUNT, *_ASKED_COUNTS):
         if found := pattern.search(text):
-            if not (count := NUMBERS.get((found.groupdict().get("count") or "").lower())):
-                return ALL_THAT_APPLY
-            joined = sum(bool(_JOINED.search(option)) for option in options)
-            are_pairs = len(options) <= MOST_PAIRED_OPTIONS and (joined == len(options) or (place > 0 and joined > 1))
-            return None if options and (are_pairs or count >= len(options)) else count
-    return None
+            count = NUMBERS[found["count"].lower()]
+            are_pairs = joined == len(options) or (joined > 1 and pattern is not _TOLD_COUNT)
+            if not options or (count < len(options) and not (are_pairs and len(options) <= MOST_PAIRED_OPTIONS)):
+                return count
+    return ALL_THAT_APPLY if _ANY_COUNT.search(text) else None
 
 
 def asks_for_order(text: str, options: Sequence[str] = ()) -> bool:
-    """Whether the options are to be put in order. Where each is itself an order, one is to be chosen instead."""
-    if not _ORDERING.search(text):
+    """Whether the options are to be put in the story's order. Where each is itself an order, one is chosen instead."""
+    text = without_quotations(text)
+    is_told = _PUTS_IN_ORDER.search(text)
+    if not (is_told or _ASKS_ORDER.search(text)) or _NOT_BY_TIME.search(text):
         return False
-    words = [set(re.findall(r"\w+", option.lower())) for option in options]
-    return len(words) < 2 or fmean(len(a & b) / max(1, len(a | b)) for a, b in combinations(words, 2)) < SAME_WORDS
+    are_lists = all(len(_STEP.findall(option)) > bool(is_told) for option in options)
+    return len(options) < 2 or not (are_lists or _are_reordered(options))
+
+
+def _are_reordered(options: Sequence[str]) -> bool:
+    """Whether they are much the same words, or the same letters as in "bac", in different orders."""
+    words = [re.findall(r"\w+", option.lower()) for option in options]
+    words = [list(own[0]) for own in words] if all(len(own) == 1 for own in words) else words
+    shared = set(words[0]).intersection(*words)
+    is_alike = fmean(len({*a} & {*b}) / max(1, len({*a, *b})) for a, b in pairwise(words)) >= SAME_WORDS
+    return is_alike and len({tuple(dict.fromkeys(filter(shared.__contains__, own))) for own in words}) > 1
+
+
+def without_quotations(text: str) -> str:
+    """What a question quotes is the story's wording, and not its own. A question that is all in quotes stays."""
+    text = text.strip()
+    return text[1:-1] if _QUOTATION.fullmatch(text) else _QUOTATION.sub('""', text)
 
 
 def find_moment(text: str) -> Moment | None:
     """Whether it asks for the first or last event, or for the one just before or after another."""
-    moments: dict[str, Moment] = {"first": "first", "last": "last", "before": "before", "after": "after"}
-    found = _MOMENT.search(text.strip())
-    if found and found["end"] and re.search(r"\b(?:after|before)\b", text, re.IGNORECASE):
+    moments: dict[str, Moment] = {"first": "first", "earliest": "first", "before": "before", "after": "after"}
+    text = without_quotations(text)
+    if not (found := _MOMENT.search(text)) or _ASKS_NO_EVENT.search(text, 0, found.start()):
+        return None
+    if not found["near"] and re.search(r"\b(?:after|before)\b", text, re.IGNORECASE):
         return None  # the first of only some events
-    return moments[(found["near"] or found["end"]).lower()] if found else None
+    return moments.get((found["near"] or found["end"] or found["named"]).lower(), "last")
 
 
 def read_statements(question: Question) -> Statements | None:
@@ -101,22 +163,26 @@ def read_statements(question: Question) -> Statements | None:
         starts, position = [], 0
         for label in labels:
             stop = r"[.):]\s*" if label.isascii() else r"\s*"
-            if not (found := re.compile(rf"(?<![^\s?:.;])\(?{label}{stop}").search(question.text, position)):
+            if not (
+                found := re.compile(rf"(?<![^\s?:.;])(?:Statement )?\(?{label}{stop}").search(question.text, position)
+            ):
                 break
             starts.append(found.span())
             position = found.end()
         ends = [start for start, _ in starts[1:]] + [len(question.text)]
         texts = [question.text[start:end].strip() for (_, start), end in zip(starts, ends, strict=False)]
         named = [_named(option, labels[: len(texts)]) for option in question.options]
-        if len(texts) > 1 and all(texts) and named and None not in named:
-            return Statements(question.text[: starts[0][0]].strip(), texts, [each or () for each in named])
+        if len(texts) > 1 and all(texts) and None not in named and any(named):
+            texts[-1], *asked = _LAST_QUESTION.split(texts[-1], maxsplit=1)  # it may stand below the list
+            stem = " ".join([question.text[: starts[0][0]].strip(), *asked]).strip()
+            return Statements(stem, texts, [each or () for each in named])
     return None
 
 
 def _named(option: str, labels: Sequence[str]) -> tuple[int, ...] | None:
     if _NONE.match(option):
         return ()
-    names = _CONNECTIVES.sub(" ", option).split()
+    names = _CONNECTIVES.sub(" ", option.partition(" not ")[0]).split()
     if len(names) == 1 and max(map(len, labels), default=0) == 1:
         names = list(names[0])  # run together, as in "bac"
     if names and set(names) <= set(labels):
