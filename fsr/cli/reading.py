@@ -17,7 +17,6 @@ from fsr.formats import read_sheet
 from fsr.formats.documents import read_document
 from fsr.formats.sheet import Sheet
 from fsr.formats.tagged import mark_labels
-from fsr.formats.unsupported import SEVERAL_ANSWERS
 from fsr.formats.writing import WRITERS, fits_aiken, number_of, write_json_lines
 from fsr.paths import write_atomically
 from fsr.types import Item
@@ -64,7 +63,7 @@ def run_read(arguments: argparse.Namespace) -> int:
         else:
             print("\n".join(_describe(path, items, sheet.skipped)), end="\n\n")
         for place, item in enumerate(items, start=1):
-            if item.problem and item.problem != SEVERAL_ANSWERS:
+            if item.problem:
                 status = terminal.fail(InputError(f"{path}, question {item.number or place}: {item.problem}"))
     if arguments.out and read:
         _write(arguments.out, read)

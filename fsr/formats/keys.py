@@ -1,22 +1,16 @@
-"""What a written key says: which options it names, or which answers it accepts."""
+"""Which options a written key names, in the order in which it names them."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from string import ascii_uppercase
 
 from fsr.errors import InputError
-from fsr.formats.unsupported import SEVERAL_ANSWERS
-from fsr.types import Item
 
 _LETTER = re.compile(r"(?:option |choice |answer )?[(\[]?([a-k]|[ivx]{1,4}|\d{1,2})\b([.):\]]*)(.*)")
 _PREFIX = re.compile(r"\b(?:option|choice|answer)[ _]?(?=\w\b)")
 _REASON = re.compile(r"\(|\[| [-\u2013] |\u2014|[.,;:] | because ")
 _LISTED = re.compile(r",? and |[,;&+/|] ?| [&+/|] | ")
-_ALTERNATIVE = re.compile(r" / | \| | OR |[(\[;] ?(?i:(?:also )?(?:accept|allow)\b:?|or\b)")
-_REFERENCE = re.compile(r"[(\[](?:see )?(?:para|line|page|p\.|stanza|\d{1,2} (?:mark|point))[^()\[\]]{0,30}[)\]]")
-_NO_ANSWER = re.compile(r"\(?(?:no answer|not stated|unanswerable)\)?\.?", re.IGNORECASE)
-_ANY_ANSWER = re.compile(r"\(?(?:answers|responses) (?:will|may|can) vary\b", re.IGNORECASE)
+_LISTED_TEXTS = re.compile(r",? and |[,;|] ?| [&+/] ")
 _TICK = r"[*\u2713\u2714\u2705\u2611\u2612]"
 _TICKED = re.compile(rf"^{_TICK} ?| ?(?:{_TICK}|[(\[]correct(?: answer)?[)\]])$", re.IGNORECASE)
 _SHORT = {"t": "true", "f": "false", "y": "yes", "n": "no", "ng": "not given"}
@@ -25,19 +19,21 @@ _ALIKE = {"true": "yes", "false": "no", "yes": "true", "no": "false"}
 
 def find_keys(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
     """A letter on its own wins over an option's text, and that over a letter with more after it: "B. The cat"."""
-    for find in (by_letters, by_text, _by_opening):
+    for find in (by_letters, by_text, _by_texts, _by_opening):
         if keys := find(answer, options, letters):
             return keys
     raise InputError(f"The answer {answer!r} is not an option's text or its letter.")
 
 
 def by_letters(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
-    """For "B", "(b)" and "A and C". A list that is itself an option's text names that option instead."""
+    """For "B", "(b)", "A and C" and "AC". A list that is itself an option's text names that option instead."""
     labels = _labels(options, letters)
     parts = [part.strip("()[].") for part in listed_names(answer)]
+    if len(parts) == 1 and answer.isupper() and parts[0] not in labels and len(set(parts[0])) == len(parts[0]) > 1:
+        parts = list(parts[0])
     if not set(parts) <= set(labels) or (len(parts) > 1 and by_text(answer, options)):
         return []
-    return sorted({labels.index(part) for part in parts})
+    return list(dict.fromkeys(map(labels.index, parts)))
 
 
 def by_text(answer: str, options: Sequence[str], letters: Sequence[str] = ()) -> list[int]:
@@ -48,25 +44,9 @@ def by_text(answer: str, options: Sequence[str], letters: Sequence[str] = ()) ->
     return next(([texts.index(each)] for each in (name, word, _ALIKE.get(word)) if each in texts), [])
 
 
-def with_keys(item: Item, keys: Sequence[int]) -> Item:
-    if len(keys) == 1:
-        return replace(item, key=keys[0])
-    return replace(item, key=None, keys=tuple(keys), problem=item.problem or SEVERAL_ANSWERS)
-
-
 def without_tick(option: str) -> str:
     """Without the star, tick or "(correct)" that marks an option as the key."""
     return _TICKED.sub("", option).strip() or option
-
-
-def accepted_answers(key: str) -> tuple[str, ...] | None:
-    """An open question's key may give several, as in "twelve / 12" and "a ladder (accept: steps)"."""
-    if _ANY_ANSWER.match(key):
-        return None
-    if _NO_ANSWER.fullmatch(key):
-        return ()
-    parts = (part.strip() for part in _ALTERNATIVE.split(_REFERENCE.sub("", key)))
-    return tuple(filter(None, (part if "(" in part else part.rstrip(")]") for part in parts))) or (key,)
 
 
 def listed_names(answer: str) -> list[str]:
@@ -80,6 +60,12 @@ def plain(text: str) -> str:
 
 def _labels(options: Sequence[str], letters: Sequence[str]) -> list[str]:
     return [letter.casefold() for letter in letters or ascii_uppercase[: len(options)]]
+
+
+def _by_texts(answer: str, options: Sequence[str], letters: Sequence[str]) -> list[int]:
+    """For the texts of several options, as in "a bell and an anchor"."""
+    keys = [by_text(part.strip(), options) for part in _LISTED_TEXTS.split(answer)]
+    return [key for [key] in keys] if all(keys) else []
 
 
 def _by_opening(answer: str, options: Sequence[str], letters: Sequence[str]) -> list[int]:

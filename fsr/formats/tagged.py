@@ -7,10 +7,11 @@ from itertools import groupby
 from typing import Any, cast
 
 from fsr.errors import InputError
-from fsr.formats.keys import find_keys, with_keys
+from fsr.formats.keying import with_keys, with_written_key
+from fsr.formats.keys import by_letters
+from fsr.formats.open_keys import listed_answers
 from fsr.formats.sheet import Sheet
 from fsr.formats.text import split_lines
-from fsr.formats.unsupported import SEVERAL_ANSWERS
 from fsr.formats.writing import number_of
 from fsr.types import Item, Question, StoryLabel
 
@@ -84,7 +85,7 @@ def _question_parts(item: Item, place: int) -> Iterator[str]:
         yield from [_part("Answer", answer) for answer in item.answers] or ["[No answer]"]
     elif item.key_text:
         yield _part("Answer", item.key_text)
-    if item.problem and not (item.keys and item.problem == SEVERAL_ANSWERS):
+    if item.problem:
         yield _part("Problem", item.problem)
 
 
@@ -100,8 +101,10 @@ def _read_question(story: str, parts: Sequence[tuple[str, str]]) -> Item:
         problem=dict(others).get("Problem"),
     )
     if not options:
-        return replace(item, answers=answers or (() if "No answer" in dict(others) else None))
+        return replace(item, answers=listed_answers(answers) if answers or "No answer" in dict(others) else None)
+    if keys := by_letters(", ".join(answers), item.question.options, item.letters):
+        return with_keys(item, keys)  # tags, even if they are numbers, and never ranks
     try:
-        return with_keys(item, find_keys(", ".join(answers), item.question.options, item.letters)) if answers else item
+        return with_written_key(item, ", ".join(answers)) if answers else item
     except InputError as error:
         return replace(item, problem=str(error))

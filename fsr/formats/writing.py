@@ -9,7 +9,6 @@ from string import ascii_uppercase
 from typing import Any
 
 from fsr.formats.formulas import with_formula_guard
-from fsr.formats.unsupported import SEVERAL_ANSWERS
 from fsr.types import Item
 
 
@@ -22,7 +21,7 @@ def to_row(item: Item) -> dict[str, Any]:
         "number": item.number,
         "id": item.id,
         "story_labels": [asdict(label) for label in item.labels] or None,
-        "unsupported" if item.problem == SEVERAL_ANSWERS else "error": item.problem,
+        "error": item.problem,
     }
     return {
         "story": item.story,

@@ -65,7 +65,7 @@ CASES = {
     "questions as bullets": ("Think about it\n- Who heard the bell?\n- What did Ines drop?", ["Who heard the bell?", "What did Ines drop?"]),
     "lettered questions": ("Answer the questions.\na) Who heard the bell?\nb) What did Ines drop?", ["Who heard the bell?", "What did Ines drop?"]),
     "options that ask": ("1. Which question does the story answer?\nA. Who helped Ines?\nB. How deep is the Tam?", ["Which question does the story answer? | Who helped Ines? | How deep is the Tam?"]),
-    "two parts": ("1. Part A\nHow does Olu seem?\nA. kind\nB. cross\nPart B\nWhich detail shows it?\nA. He towed it.\nB. He fished.\n2. Who rang?\nA. Ines\nB. Olu", ["How does Olu seem? | kind | cross", "Which detail shows it? | He towed it. | He fished.", "Who rang? | Ines | Olu"]),
+    "two parts": ("1. Part A\nHow does Olu seem?\nA. kind\nB. cross\nPart B\nWhich detail shows it?\nA. He towed it.\nB. He fished.\n2. Who rang?\nA. Ines\nB. Olu", ["How does Olu seem? | kind | cross", "Part B: Which detail shows it? | He towed it. | He fished.", "Who rang? | Ines | Olu"]),
     "a quotation in the stem": ("1. Read this sentence.\n\nShe dropped the anchor and rang the brass bell.\n\nWhy did she do so?\n\nA. for help\n\nB. for fun", ["Read this sentence. She dropped the anchor and rang the brass bell. Why did she do so? | for help | for fun"]),
     "a choice of orders": ("1. Put the events in order.\n1) Olu tows.\n2) It stops.\nA. 1, 2\nB. 2, 1", ["Put the events in order. 1) Olu tows. 2) It stops. | 1, 2 | 2, 1"]),
     "a form's numbered fields": ("1. Email *\n\n2. Your name *\n\n3. Who rang? *\nMark only one oval.\nInes\nOlu", ["Who rang? | Ines | Olu"]),
@@ -86,7 +86,7 @@ CASES = {
     "a table of facts below": ("1. Who heard the bell?\nA. Ines\nB. Olu\nC. Nobody\n\nItem Information\nAnswer Key\tB\nDepth\t2", [HEARD]),
     "statements that only the key explains": ("Questions\n1. The bell was brass.\n2. Olu swam.\n\nAnswers\n1. True\n2. False", ["The bell was brass. | *True | False", "Olu swam. | True | *False"]),
     "a line of keys for each section": ("Part A\n" + ASKED + "Part B\n" + OPEN + "Answers\nPart A: 1. B  2. A\nPart B: 1. Olu  2. anchor", [*BOTH, "Who heard the bell? = Olu", "What did Ines drop? = anchor"]),
-    "one key for two parts": ("1. Part A\nWho rang?\nA. Ines\nB. Olu\nPart B\nWho came?\nA. Ines\nB. Olu\n\nAnswers\n1. A; B", ["Who rang? | *Ines | Olu", "Who came? | Ines | *Olu"]),
+    "one key for two parts": ("1. Part A\nWho rang?\nA. Ines\nB. Olu\nPart B\nWho came?\nA. Ines\nB. Olu\n\nAnswers\n1. A; B", ["Who rang? | *Ines | Olu", "Part B: Who came? | Ines | *Olu"]),
     "a test bank": ("1. What did Ines pay with?\na. Cocoa\nb. Coins\nc. Fish\n\nANS:\tA\tPTS:\t1\tDIF:\tEasy", [PAID]),
     "Respondus": ("Type: MC\nTitle: Bell\n1) Who heard the bell?\n~ Well done.\na. Ines\n*b. Olu\nc. Nobody", [HEARD]),
     "marks before the stem": ("Question 1\t1 pts\nWho rang?\n\n2. (2 marks) Who came?\n\n3. Who paid? *\t1 point", ["Who rang?", "Who came?", "Who paid?"]),
@@ -249,9 +249,9 @@ def test_options_with_no_question_are_a_lost_question():
 
 
 @pytest.mark.parametrize("key", ["Answer: A and C", "\nAnswers\n1. A, C"])
-def test_several_keys_are_read_and_named_as_unsupported(key):
+def test_several_keys_are_read(key):
     [item] = read_worksheet(f"1. Which TWO did she use?\nA. bell\nB. oar\nC. anchor\n{key}", story=STORY).items
-    assert (item.key, item.keys, "several right answers" in item.problem) == (None, (0, 2), True)
+    assert (item.key, item.keys, item.problem) == (None, (0, 2), None)
 
 
 def test_a_matching_instruction_ends_with_its_exercise():

@@ -62,7 +62,7 @@ def essentials(rows):
 def test_the_reading_is_shown_with_what_is_left_out(capsys):
     assert main(["read", "sheet.txt"]) == 0
     printed = capsys.readouterr().out
-    parts = ("[paragraph 2] Al fed", "  J. -1\n  Key: G", "several right answers", "Left out:\n  Feeding Time")
+    parts = ("[paragraph 2] Al fed", "  J. -1\n  Key: G", "Key: A, C", "Left out:\n  Feeding Time")
     assert all(part in printed for part in parts)
     assert "\x1b" not in printed
 
@@ -71,7 +71,7 @@ def test_json(capsys):
     rows, messages = read(capsys, "sheet.txt")
     assert (essentials(rows), [row["number"] for row in rows]) == (READ, list("12345"))
     assert rows[0]["story_labels"][1] == {"kind": "paragraph", "name": "2", "start": STORY.index("Al")}
-    assert ("error" in rows[1], "several" in rows[1]["unsupported"]) == (False, True)
+    assert not {"error", "unsupported"} & set(rows[1])
     assert "Left out: Feeding Time" in messages
 
 

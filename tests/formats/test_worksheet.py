@@ -105,13 +105,9 @@ def test_open_questions_and_the_kinds_that_teachers_write():
     [
         ("1. Match each animal to its home.\nA. duck\nB. pond", "Matching"),
         ("Match the words to their meanings.\n1. pond\n2. lane", "Matching"),
-        ("1. Put these events in order.\n- Mo asked.\n- Mo walked.", "Ordering"),
-        ("1. What did Mo carry? Tick two.\n☐ a bag\n☐ crusts\n☐ a cat", "several right answers"),
-        ("1. What did Mo carry?\n*A. a bag\n*B. crusts\nC. a cat", "several right answers"),
-        ("1. What did Mo carry?\nA. a bag\nB. crusts\nC. a cat\nANSWER: A, B", "several right answers"),
     ],
 )
-def test_other_exercises_are_listed_as_unsupported(text, problem):
+def test_matching_is_listed_as_unsupported(text, problem):
     for sheet in (read_worksheet(text, story=STORY), read_worksheet(f"{STORY}\n\n{text}")):
         assert sheet.items
         assert all(problem in item.problem for item in sheet.items)

@@ -9,8 +9,12 @@ from typing import Any
 
 from fsr.english import TRUE_OR_FALSE, YES_OR_NO, implied_options
 from fsr.errors import InputError
-from fsr.formats.keys import by_letters, by_text, find_keys, listed_names, plain, with_keys
+from fsr.formats.keying import with_keys, with_written_key
+from fsr.formats.keys import by_letters, by_text, listed_names, plain
+from fsr.formats.open_keys import listed_answers
+from fsr.formats.orders import find_order
 from fsr.formats.tables.cells import read_list
+from fsr.formats.tasks import is_ordering
 from fsr.formats.worksheet.wording import is_open_question, opens_question
 from fsr.types import Item
 
@@ -45,7 +49,7 @@ def is_given(value: Any) -> bool:
 
 class KeyColumn:
     def __init__(self, rows: Sequence[Unkeyed]) -> None:
-        keyed = [row for row in rows if is_given(row.answer)]
+        keyed = [row for row in rows if is_given(row.answer) and not is_ordering(row.item)]
         self._fits = Counter(form for row in keyed if row.item.question.options for form in _readings(row))
         open_answers = [(row.item.question.text, str(row.answer)) for row in keyed if not row.item.question.options]
         self._is_binary = all(answer in _BINARY and not is_open_question(text) for text, answer in open_answers)
@@ -56,11 +60,13 @@ class KeyColumn:
             return self._read_open(row)
         if not is_given(row.answer):
             return item
+        if is_ordering(item):
+            return with_keys(item, order) if (order := read_order(row)) else with_written_key(item, str(row.answer))
         readings = _readings(row)
         if self._fits[Form.FROM_0] != self._fits[Form.FROM_1]:
             readings.pop(min(Form.FROM_0, Form.FROM_1, key=self._fits.__getitem__), None)
         if not readings:
-            return with_keys(item, find_keys(str(row.answer), options, item.letters))
+            return with_written_key(item, str(row.answer))
         most = max(self._fits[form] for form in readings)
         best = {form: keys for form, keys in readings.items() if self._fits[form] == most}
         first, *others = best.values()
@@ -88,29 +94,46 @@ class KeyColumn:
             answer = answer.get("text")
         if isinstance(answer, list):  # an empty list says that the story has no answer, and an empty cell says nothing
             texts = (each.get("text", "") if isinstance(each, Mapping) else each for each in answer)
-            return replace(row.item, answers=tuple(map(str, texts)))
-        return replace(row.item, answers=(str(answer),) if is_given(answer) else None)
+            return replace(row.item, answers=listed_answers(list(map(str, texts))))
+        return replace(row.item, answers=listed_answers([str(answer)]) if is_given(answer) else None)
+
+
+def read_order(row: Unkeyed) -> list[int]:
+    """An ordering's key. Its numbers are those of the options' columns, or positions from 0 or from 1."""
+    listed, count = _listed(row), len(row.item.question.options)
+    names = [name for each in listed for name in listed_names(str(each))]
+    if sorted(names) == sorted(map(str, range(count))):
+        return list(map(int, names))
+    numbers = [str(number) for number in row.numbers or range(1, count + 1)]
+    return find_order(listed, row.item, numbers=numbers)
+
+
+def _listed(row: Unkeyed) -> list[Any]:
+    """A cell may hold a list, unless that is an option's own text."""
+    answer = row.answer
+    if isinstance(answer, str) and answer not in row.item.question.options:
+        answer = read_list(answer) or answer
+    return answer if isinstance(answer, list) else [answer]
 
 
 def _readings(row: Unkeyed) -> dict[Form, list[int]]:
     """The options that a key names, in each form that it fits."""
-    options, answer = row.item.question.options, row.answer
-    listed = answer if isinstance(answer, list) else [answer]
+    options, listed = row.item.question.options, _listed(row)
     texts = [by_text(str(each), options) for each in listed]
     readings = {
         Form.LETTER: by_letters(", ".join(map(str, listed)), options, row.item.letters),
-        Form.TEXT: sorted({keys[0] for keys in texts}) if all(texts) else [],
+        Form.TEXT: [keys[0] for keys in texts] if all(texts) else [],
     }
     names = [name for each in listed for name in listed_names(str(each))]
     if all(map(_POSITION.fullmatch, names)):
-        numbers = {int(float(name)) for name in names}
+        numbers = [int(float(name)) for name in names]
         count = len(options)
         if row.numbers or all(type(each) is int for each in listed):
             scales = {Form.POSITION: row.numbers or tuple(range(count))}
         else:
             scales = {Form.FROM_0: tuple(range(count)), Form.FROM_1: tuple(range(1, count + 1))}
         for form, scale in scales.items():
-            readings[form] = sorted(map(scale.index, numbers)) if numbers <= set(scale) else []
+            readings[form] = list(map(scale.index, numbers)) if set(numbers) <= set(scale) else []
     stated = Form.POSITION if row.is_index else Form.TEXT if row.is_text else None
     if stated is not None and readings.get(stated):
         return {stated: readings[stated]}

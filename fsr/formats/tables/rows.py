@@ -13,13 +13,16 @@ from fsr.errors import InputError
 from fsr.formats.keys import without_tick
 from fsr.formats.sheet import Sheet
 from fsr.formats.tables.cells import read_list, split_options
-from fsr.formats.tables.columns import Column, column_of
-from fsr.formats.tables.key_column import KeyColumn, Unkeyed, is_given
-from fsr.formats.unsupported import SEVERAL_ANSWERS, unsupported
+from fsr.formats.tables.columns import Column, column_of, plain_name
+from fsr.formats.tables.key_column import KeyColumn, Unkeyed, is_given, read_order
+from fsr.formats.tasks import PUT_IN_ORDER, SELECT_ALL, with_task
+from fsr.formats.worksheet.wording import is_open_question
 from fsr.types import Item, Question, StoryLabel
 
 _KEY_NAME = re.compile(r"answer|key|correct|right|solution", re.IGNORECASE)
 _TYPED_ANSWER = re.compile(r"fill|short|open|typ(?:e|ing)", re.IGNORECASE)
+_SELECTION = re.compile(r"checkbox|multi(?:ple)?(?:select|answer|response)|select(?:all|many|multiple)|m[sra]q?$")
+_ORDERING = re.compile(r"(?:re|putin)?order|sequenc|sort|ord$")
 _LETTERS = frozenset("ABCDEabcde")
 _LABELS = TypeAdapter(tuple[StoryLabel, ...])
 
@@ -115,17 +118,25 @@ def _read_item(fields: Fields, story: Any, is_table: bool) -> Unkeyed:
     if _TYPED_ANSWER.search(str(fields.known.get("type", ""))) and options:
         columns, options, answer = (), (), list(options)  # the answers that the quiz tool accepts
     ticked = [bare for each in options if (bare := without_tick(each.strip())) != each.strip()]
-    is_ticked = is_table and len(ticked) == 1 and not is_given(answer)
+    is_ticked = is_table and 0 < len(ticked) < max(2, len(options)) and not is_given(answer)
     if is_ticked:
-        answer, options = ticked[0], tuple(map(without_tick, options))
+        answer, options = ticked, tuple(map(without_tick, options))
     letters = tuple(label for label in columns if label.isalpha())
     item = Item(story, Question(question, options), id=_id(fields), letters=letters)
-    if options and unsupported(question) == SEVERAL_ANSWERS and not is_given(answer):
-        item = replace(item, problem=SEVERAL_ANSWERS)
     if not is_table and isinstance(fields.others.get("letters"), list):
         return Unkeyed(_as_exported(item, fields), answer, is_index=True)
     numbers = tuple(int(label) for label in columns if label.isdecimal())
-    return Unkeyed(item, answer, numbers, is_text=is_ticked or bool(fields.wrong), is_timed="time" in fields.known)
+    row = Unkeyed(item, answer, numbers, is_text=is_ticked or bool(fields.wrong), is_timed="time" in fields.known)
+    return replace(row, item=_with_type(row, fields))
+
+
+def _with_type(row: Unkeyed, fields: Fields) -> Item:
+    """With the task that a quiz tool's type column sets. "Sequence" may also name the skill that a choice tests."""
+    name = plain_name(str(fields.known.get("type") or fields.others.get("type") or fields.others.get("Type") or ""))
+    if _ORDERING.match(name):
+        is_order = read_order(row) if is_given(row.answer) else not is_open_question(row.item.question.text)
+        return with_task(row.item, PUT_IN_ORDER) if is_order else row.item
+    return with_task(row.item, SELECT_ALL) if _SELECTION.match(name) else row.item
 
 
 def _as_exported(item: Item, fields: Fields) -> Item:
@@ -134,7 +145,7 @@ def _as_exported(item: Item, fields: Fields) -> Item:
         labels = _LABELS.validate_python(fields.others.get("story_labels", ()))
     except ValidationError as error:
         raise InputError('"story_labels" must be a list of objects with "kind", "name" and "start".') from error
-    problem = fields.others.get("error") or fields.others.get("unsupported")
+    problem = fields.others.get("error")
     letters = tuple(map(str, fields.others["letters"]))
     return replace(item, letters=letters, labels=labels, problem=str(problem) if problem else item.problem)
 

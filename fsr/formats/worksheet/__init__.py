@@ -15,6 +15,7 @@ from fsr.formats.worksheet.assembly import assemble
 from fsr.formats.worksheet.blocks import read_blocks
 from fsr.formats.worksheet.key_list import turn_key_tables
 from fsr.formats.worksheet.kinds import Kind
+from fsr.formats.worksheet.lists import gather_lists
 from fsr.formats.worksheet.parts import group_parts
 from fsr.formats.worksheet.quiz_tools import translate
 from fsr.formats.worksheet.roles import Role, find_roles
@@ -30,7 +31,7 @@ def read_worksheet(
     document = read_plain(document) if isinstance(document, str) else document
     if is_tagged(document.text):
         return read_tagged(document.text, story or fallback_story)
-    lines = list(turn_key_tables(translate(document.lines)))
+    lines = list(gather_lists(list(turn_key_tables(translate(document.lines)))))
     blocks, left_out = read_blocks(lines, limits.MAX_WORKSHEET_LINES if is_limited else None)
     roles = find_roles(blocks, has_story=bool(story))
     if story and len(blocks) == 1 and blocks[0].kind is not Kind.KEY:

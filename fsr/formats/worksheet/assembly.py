@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from fsr.formats.documents.lines import ends_sentence
 from fsr.formats.sheet import Sheet
+from fsr.formats.tasks import without_added_task
 from fsr.formats.worksheet import wording
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.checks import check_numbers, check_subject
@@ -39,7 +40,7 @@ class _Assembly:
     def __init__(self, story: str, fallback_story: str) -> None:
         self._is_given, self._fallback = bool(story), fallback_story
         self._story, self._first_story = Story(story), story
-        self._is_asked_about = False
+        self._is_asked_about = self._is_below_part_a = False
         self._instruction = self._lead_in = self._last_number = ""
         self._items: list[Item] = []
         self._keyed = 0  # how many items stand above the last list of keys
@@ -53,7 +54,7 @@ class _Assembly:
             self._instruction = ". ".join(block.body.rstrip(".") for block in part.headings)[-LONGEST_INSTRUCTION:]
         if part.role is Role.KEY_LIST or part.is_below(Kind.KEY_HEADING):
             places = range(len(self._repeatable), len(self._items))
-            self._repeatable |= {(self._items[at].number, self._items[at].question.text): at for at in places}
+            self._repeatable |= {_as_printed(self._items[at]): at for at in places}
         if part.role is Role.STORY:
             self._add_prose(part)
         elif part.role is Role.STEM:
@@ -115,18 +116,20 @@ class _Assembly:
             self._instruction = " ".join(draft.stem).strip()
             self._skipped.append(f"{draft.number}. {self._instruction}")
             return
-        if sets_own_task(draft) and not draft.options:
+        if draft.ranks or (sets_own_task(draft) and not draft.options):
             self._instruction = ""  # it ends with its exercise
         draft.instruction = ". ".join(
             [*(each.text for each in part.inside if each.kind is Kind.EXERCISE), self._instruction]
         )
+        names = _part_names(part)
+        draft.is_part_b, self._is_below_part_a = self._is_below_part_a and "B" in names, "A" in names
         self._lead_in, self._is_asked_about = "", True
         story = self._story if self._story.text else Story(self._fallback)
         for item in read_question(draft, self._notes):
-            if (place := self._repeatable.get((item.number, item.question.text))) is None:
+            if (place := self._repeatable.get(_as_printed(item))) is None:
                 self._items.append(replace(item, story=story.text, labels=story.labels))
             elif item.key_text:
-                self._items[place] = replace(self._items[place], key=item.key, keys=item.keys, answers=item.answers)
+                self._items[place] = replace(item, story=self._items[place].story, labels=self._items[place].labels)
 
     def _number(self, part: Part) -> str | None:
         """A part of a question has that question's number, and its own letter."""
@@ -142,6 +145,16 @@ class _Assembly:
             number, openings = None, [each.text for each in [block, *part.above[-1:]]]
         letters = (found[1].lower() for text in openings if (found := PART.match(text)))
         return next((self._last_number + letter for letter in letters if self._last_number), number)
+
+
+def _as_printed(item: Item) -> tuple[str | None, str]:
+    return item.number, without_added_task(item.question.text)
+
+
+def _part_names(part: Part) -> set[str]:
+    """The letter in a question's "Part A" or "Part B". Above a numbered question, that heads a section instead."""
+    above = [] if part.blocks[0].number else part.above[-1:]
+    return {found[1] for block in [*above, *part.blocks, *part.inside] if (found := PART.match(block.body))}
 
 
 def _only_leads_parts(part: Part) -> bool:

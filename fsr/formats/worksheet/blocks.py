@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from fsr.errors import LimitError
 from fsr.formats.documents.lines import Line, ends_sentence
-from fsr.formats.unsupported import unsupported
+from fsr.formats.unsupported import asks_to_match
 from fsr.formats.worksheet import wording
-from fsr.formats.worksheet.kinds import Kind, kind_of, speaks_of_test
+from fsr.formats.worksheet.events import Event
+from fsr.formats.worksheet.kinds import Kind, is_instruction, kind_of, speaks_of_test
 from fsr.formats.worksheet.labels import BULLET, NAMED, Label, read_label, split_line
+from fsr.formats.worksheet.lists import TaskLine
+from fsr.wording.choosing import asks_for_order, count_to_select
 
-MOST_TITLE_WORDS = 14
+MOST_TITLE_WORDS, MOST_TASK_SENTENCES = 14, 3
 # Where nearly every line has a gap above it, as Word's paragraphs do, a gap says only half as much.
 USUAL_GAP = 0.5
 _SHORT_ENTRY = re.compile(r"[q#]?\d{1,3}[\s.):=\-\u2013]{0,3}\(?(?:true|false|[a-kt])\b\)?", re.IGNORECASE)
@@ -41,6 +44,11 @@ class Block:
     def letter(self) -> Label | None:
         """Only one with a dot or bracket."""
         return self.label if self.label and self.label.is_letter and not self.label.is_bare else None
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """Those that it asks to have put in order."""
+        return next((line.events for line in self.lines if isinstance(line, TaskLine)), ())
 
     @property
     def continues(self) -> bool:
@@ -114,7 +122,7 @@ def _is_named_line(block: Block) -> bool:
 def _group(lines: Sequence[Line], limit: int | None) -> list[tuple[list[Line], bool]]:
     groups: list[tuple[list[Line], bool]] = []
     for line in lines:
-        for place, part in enumerate(split_line(line)):
+        for place, part in enumerate([line] if isinstance(line, TaskLine) else split_line(line)):
             if groups and _continues(groups[-1][0][-1], part):
                 groups[-1][0].append(part)
             else:
@@ -140,7 +148,9 @@ def _describe(lines: list[Line]) -> Block:
     text = "".join(f"{' ' if line.before else ''}{part}" for line, part in zip(lines, parts, strict=True)).strip()
     label = read_label(text)
     body = text[label.width :].strip() if label else text
-    kind, asks = kind_of(text), wording.PLAINLY if unsupported(body) else wording.asking(body)
+    kind, asks = kind_of(text), wording.PLAINLY if _sets_task(body) else wording.asking(body)
+    if kind is Kind.TEXT and label is None and _is_bare_task(body):
+        kind = Kind.EXERCISE
     is_short_key = _SHORT_ENTRY.match(text) is not None and not any(map(str.isalpha, _SHORT_ENTRY.sub("", text)))
     block = Block(lines, label, text, body, kind, asks, len(wording.sentences(body)) > 1, is_short_key)
     is_idle = kind in (Kind.FURNITURE, Kind.PROMPT)  # "Question 1 ..... 4" is in a table of contents
@@ -148,7 +158,21 @@ def _describe(lines: list[Line]) -> Block:
         block.kind = _kind_after(label, body)
         if label.is_number:
             _take_as_task(block)
+    if any(isinstance(line, TaskLine) for line in lines):
+        block.kind, block.asks = Kind.TEXT, wording.PLAINLY
     return block
+
+
+def _sets_task(text: str) -> bool:
+    """A paragraph of a story may hold the same words as a task."""
+    is_worded = asks_to_match(text) or asks_for_order(text) or count_to_select(text) is not None
+    return is_worded and (len(wording.sentences(text)) <= MOST_TASK_SENTENCES or is_instruction(text))
+
+
+def _is_bare_task(text: str) -> bool:
+    """Such as "(Choose two.)", which is no question on its own."""
+    is_bare = len(text.split()) <= wording.MOST_TASK_WORDS and not text.endswith(("?", ":"))
+    return is_bare and count_to_select(text) is not None
 
 
 def _take_as_task(block: Block) -> None:

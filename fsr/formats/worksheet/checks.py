@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from fsr.formats.tasks import is_ordering
 from fsr.formats.worksheet.labels import value_of
 from fsr.formats.worksheet.stories import content_words
 from fsr.types import Item
@@ -10,10 +11,18 @@ from fsr.types import Item
 
 def check_numbers(items: Sequence[Item]) -> Iterator[str]:
     """Numbers may start again at 1, and the parts of a question share one."""
-    for earlier, later in pairwise(item.number for item in items if item.number and value_of(item.number)):
+    numbers = (number for item in items for number in _numbers_of(item) if value_of(number))
+    for earlier, later in pairwise(numbers):
         step = value_of(later) - value_of(earlier)
         if value_of(later) != 1 and step != 1 and (step or later == earlier):
             yield f"Question {earlier} is followed by question {later}, so one may be missing or misnumbered."
+
+
+def _numbers_of(item: Item) -> Sequence[str]:
+    """An ordering with no number may have events that are numbered among the questions."""
+    if item.number:
+        return [item.number]
+    return item.letters if item.letters[:1] != ("1",) and is_ordering(item) else ()
 
 
 def check_subject(items: Sequence[Item]) -> Iterator[str]:

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from fsr import limits
+from fsr.formats.tasks import is_ordering, is_selection
 from fsr.formats.worksheet.kinds import is_instruction
 from fsr.formats.worksheet.questions import with_key
 from fsr.formats.worksheet.stories import Story
 from fsr.formats.worksheet.wording import asking, sentences
 from fsr.types import Item
+from fsr.wording.choosing import read_statements
 
 
 def with_own_passages(items: list[Item]) -> list[Item]:
@@ -17,7 +19,7 @@ def with_own_passages(items: list[Item]) -> list[Item]:
     for place, item in enumerate(items):
         *told, asked = sentences(item.question.text)
         passage = Story(" ".join(told))
-        if not told or told[-1].endswith("?") or is_instruction(passage.text):
+        if not told or told[-1].endswith("?") or is_instruction(passage.text) or _needs_whole_text(item):
             continue
         if not item.story or (len(told) > 1 and not passage.is_about(stories[item.story])):
             split[place] = replace(item, story=passage.text, labels=(), question=replace(item.question, text=asked))
@@ -26,6 +28,12 @@ def with_own_passages(items: list[Item]) -> list[Item]:
         split.get(place, item) if is_usual or len(item.question.text) > limits.MAX_QUESTION_CHARACTERS else item
         for place, item in enumerate(items)
     ]
+
+
+def _needs_whole_text(item: Item) -> bool:
+    """Whether its last sentence alone would lose its statements or its task."""
+    last = replace(item, question=replace(item.question, text=sentences(item.question.text)[-1]))
+    return bool(read_statements(item.question)) or any(has(item) > has(last) for has in (is_ordering, is_selection))
 
 
 def with_written_answers(items: list[Item], notes: list[str]) -> list[Item]:

@@ -8,7 +8,9 @@ from itertools import pairwise
 
 from fsr.formats.documents.lines import Line
 from fsr.formats.keys import listed_names
+from fsr.formats.open_keys import is_no_key
 from fsr.formats.worksheet.blocks import Block
+from fsr.formats.worksheet.event_keys import take_event_keys
 from fsr.formats.worksheet.kinds import Kind
 from fsr.formats.worksheet.labels import value_of
 from fsr.formats.worksheet.questions import with_key
@@ -24,7 +26,7 @@ _NUMBER = re.compile(
 _RANGE = re.compile(r"\b(\d{1,3}) ?[-\u2013~] ?(\d{1,3})[.:]?\s([A-KT](?: ?[A-KT]){1,19})\b")
 _KEY_COLUMN = re.compile(r"(?:correct )?(?:answers?|answer\(s\)|key|response|option)(?: key)?|correct", re.IGNORECASE)
 _SHORT_ANSWER = re.compile(r"\(?[a-kt]\)?\.?|true|false", re.IGNORECASE)
-_PART = re.compile(r"\bPart [A-D]\b[:.]? ?")
+_PART = re.compile(r"\bPart [A-D]\b[:.]? ?|;")
 _LEADS_NUMBER = re.compile(r"(?:paragraph|para\.?|line|page|stanza|p\.) $", re.IGNORECASE)
 
 
@@ -52,9 +54,9 @@ def _turned(top: Sequence[str], below: Sequence[str] = ()) -> list[str]:
 
 def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], skipped: list[str]) -> list[Item]:
     """`items` are the questions since the last list. Where numbers start again in each section, they go in order."""
-    items = list(items)
-    numbers = [item.number or str(place) for place, item in enumerate(items, start=1)]
-    entries, others = _read_entries(_rows(blocks, skipped), set(numbers))
+    items, rows = take_event_keys(items, _rows(blocks, skipped))
+    numbers = _numbers_of(items)
+    entries, others = _read_entries(rows, set(numbers))
     if not entries and others:
         letters = re.findall(r"[^\s,;.]+", " ".join(others))
         answers = letters if len(items) > 1 and all(map(_SHORT_ANSWER.fullmatch, letters)) else others
@@ -64,6 +66,7 @@ def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], ski
             f"The key has {len(answers)} answers with no numbers for {len(items)} questions, so it is not used."
         )
     skipped += others
+    are_samples = any(block.kind is Kind.KEY_HEADING and is_no_key(block.text) for block in blocks)
     if len(set(numbers)) < len(numbers) and [number for number, _ in entries] == _count(len(items)):
         numbers = _count(len(items))  # the key counts on, where the questions start again
     numbers, entries = _join_parts(numbers, entries)
@@ -73,7 +76,9 @@ def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], ski
     for number, answer in entries:
         if waiting[number]:
             item = items[place := waiting[number].popleft()]
-            items[place] = with_key(item, answer.removeprefix(item.question.text).strip(" \t-:") or answer, notes)
+            answer = answer.removeprefix(item.question.text).strip(" \t-:") or ("" if item.keys else answer)
+            if answer and (item.question.options or not are_samples):
+                items[place] = with_key(item, answer, notes)
         elif number in numbers and not _SHORT_ANSWER.fullmatch(answer):
             skipped.append(f"{number}. {answer}")  # a second list, such as one of explanations
         else:
@@ -84,14 +89,30 @@ def apply_keys(items: list[Item], blocks: Sequence[Block], notes: list[str], ski
     return items
 
 
+def _numbers_of(items: Sequence[Item]) -> list[str]:
+    """A question with no number has its place, unless another has that number."""
+    printed = {item.number for item in items}
+    return [
+        item.number or (repr(item.question.text[:40]) if place in printed else place)
+        for place, item in zip(_count(len(items)), items, strict=True)
+    ]
+
+
 def _join_parts(numbers: list[str], entries: list[Entry]) -> tuple[list[str], list[Entry]]:
     """Questions 7a and 7b may have their keys under one number: "7. A; C", or "7. Part A: A, Part B: C"."""
     whole = {number for number, _ in entries} - set(numbers)
     parted: list[Entry] = []
     for number, answer in entries:
-        answers = listed_names(_PART.sub("", answer)) if number in whole else [answer]
-        parted += [(number, each) for each in (answers if all(map(_SHORT_ANSWER.fullmatch, answers)) else [answer])]
+        parted += [(number, each) for each in (_split_parts(answer) if number in whole else [answer])]
     return [number[:-1] if number[-1].isalpha() and number[:-1] in whole else number for number in numbers], parted
+
+
+def _split_parts(answer: str) -> list[str]:
+    """Where "Part B" or a semicolon divides them, a part may have several keys."""
+    parts = [listed_names(part.strip(" ,")) for part in _PART.split(answer) if part.strip(" ,")]
+    if not parts or not all(_SHORT_ANSWER.fullmatch(name) for part in parts for name in part):
+        return [answer]
+    return [", ".join(part) for part in parts] if len(parts) > 1 else parts[0]
 
 
 def _count(length: int) -> list[str]:
@@ -111,7 +132,7 @@ def _rows(blocks: Sequence[Block], skipped: list[str]) -> list[str]:
         elif rows and not block.number and (block.is_beside or (block.runs_on and _NUMBER.match(rows[-1]))):
             rows[-1] += ("\t" if block.is_beside else " ") + block.text
         else:
-            rows.append(block.text)
+            rows += [block.text, *(event.line.text for event in block.events)]
     return [row for each in rows for row in _RANGE.sub(_spell_out, each).split("\n") if row.strip()]
 
 

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from fsr.formats.documents.lines import ends_sentence
+from fsr.formats.open_keys import SAMPLE, VARIES
 from fsr.formats.worksheet.wording import MARKS, opens_question, sentences
 
 
@@ -74,6 +75,8 @@ _LINES = {
     Kind.KEY: _whole(
         r"[(\[]?(?:the )?(?:correct|right|model|sample|suggested|expected) (?:answer|option)(?: is:?| ?[:=]).*",
         r"[(\[]?(?:correct|answer|ans\.?|key|solution) ?[:=].*",
+        rf"[(\[]?(?:{SAMPLE} ?: ?\S|{VARIES}|accept (?:any|all) (?:\w+ ){{1,2}}(?:answer|response)).*",
+        r"(?:correct )?(?:order|sequence) ?: ?(?:[a-k\d]\W{0,4}){3,12}",
         r"answer key:?\s[a-k]",
         r"(?:answer(?: [-\u2013] |\t)|ans\. ).*",
         rf"{RIGHT_OPTION.pattern}.*",

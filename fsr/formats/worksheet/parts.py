@@ -7,6 +7,7 @@ from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.kinds import Kind
 from fsr.formats.worksheet.roles import Role
 from fsr.formats.worksheet.stories import content_words
+from fsr.formats.worksheet.wording import PLAINLY
 
 
 @dataclass
@@ -33,7 +34,10 @@ class Part:
 def group_parts(blocks: Sequence[Block], roles: Sequence[Role]) -> list[Part]:
     parts: list[Part] = []
     asides: list[Block] = []
-    for block, role in zip(blocks, roles, strict=True):
+    for block, role, below in zip(blocks, roles, [*blocks[1:], None], strict=False):
+        if role is Role.ASIDE and not asides and _closes_question(parts, block, below):
+            parts[-1].inside.append(block)
+            continue
         if role is Role.ASIDE:
             asides.append(block)
             continue
@@ -52,6 +56,13 @@ def group_parts(blocks: Sequence[Block], roles: Sequence[Role]) -> list[Part]:
     parts.append(Part(Role.ASIDE, asides))
     _link(parts)
     return parts
+
+
+def _closes_question(parts: Sequence[Part], block: Block, below: Block | None) -> bool:
+    """Whether a task such as "Choose two." stands nearer to the options above it than to what follows."""
+    is_task = block.kind is Kind.EXERCISE and block.asks == PLAINLY and not block.text.endswith("?")
+    is_below_option = bool(parts) and parts[-1].content[-1][0] in (Role.OPTION, Role.BARE_OPTION)
+    return is_task and is_below_option and (below is None or below.gap > block.gap or block.text.startswith("("))
 
 
 def _link(parts: Sequence[Part]) -> None:

@@ -6,18 +6,28 @@ from itertools import takewhile
 
 from fsr.english import TRUE_OR_FALSE, implied_options
 from fsr.errors import InputError
-from fsr.formats.keys import accepted_answers, find_keys, with_keys, without_tick
-from fsr.formats.unsupported import ORDERING, SEVERAL_ANSWERS, unsupported
+from fsr.formats.keying import with_keys, with_written_key
+from fsr.formats.keys import without_tick
+from fsr.formats.open_keys import accepted_answers, is_no_key
+from fsr.formats.orders import by_ranks
+from fsr.formats.tasks import PUT_IN_ORDER, is_ordering, with_task
+from fsr.formats.unsupported import MATCHING, asks_to_match
 from fsr.formats.worksheet import wording
 from fsr.formats.worksheet.blocks import Block
+from fsr.formats.worksheet.instructions import under_instruction
 from fsr.formats.worksheet.kinds import RIGHT_OPTION, Kind, kind_of
 from fsr.formats.worksheet.labels import BULLET, follows
 from fsr.formats.worksheet.roles import Role
 from fsr.types import Item, Question
+from fsr.wording.answers import follows_up
 
 STRESSED_KEY = "Where one option is in bold or colour, underlined or highlighted, it is read as the key."
 STRESSED_ANSWER = "A line in colour, underlined or highlighted below an open question is read as its key."
 PART = re.compile(r"^Part ([A-D])\b[:.]? ?")  # of a question that has several
+_TWO_PARTS = re.compile(
+    r"^(?:this|the following) (?:question|item) has two parts\.(?: [^.?]{0,30}\bpart [AB]\b[^.?]{0,30}\.){0,2} ?",
+    re.IGNORECASE,
+)
 _OPENING_MARKS = re.compile(rf"^[(\[]?{wording.MARKS}[)\]]? (?![a-z])")
 _KEY_WORDS = re.compile(r"[^:=\t]{0,30}?(?: is\b:?|[:=\t]| [-\u2013] |\. )")
 
@@ -52,7 +62,8 @@ class Draft:
     stem: list[str] = field(default_factory=list)
     options: list[Choice] = field(default_factory=list)
     key: list[str] = field(default_factory=list)
-    has_list: bool = False  # in its stem
+    ranks: list[str] = field(default_factory=list)  # as they are written beside an ordering's events
+    is_part_b: bool = False
     is_key_guessed: bool = False  # only its type shows that it is one
 
     def add(self, role: Role, block: Block) -> None:
@@ -60,7 +71,7 @@ class Draft:
         text = block.body if label and label.style == BULLET and not block.runs_on else block.text
         if role in (Role.MORE_STEM, Role.FIRST_OPTION) and self.options:
             self.stem += [_squeeze(each.label * bool(each.letter), *each.parts) for each in self.options]
-            self.options, self.has_list = [], True
+            self.options = []
         if role is Role.STEM:
             is_word = label is not None and label.is_bare and self.number is None
             self.stem.append(block.text if is_word else block.body)
@@ -77,6 +88,9 @@ class Draft:
             self.options.append(
                 Choice(label.name, [block.body], label.is_ticked, block.text[: label.width], is_stressed)
             )
+        if block.events:
+            self.options = [Choice(event.name, [event.text], False, "", False) for event in block.events]
+            self.ranks = [event.rank for event in block.events]
 
 
 def read_question(draft: Draft, notes: list[str]) -> list[Item]:
@@ -94,8 +108,12 @@ def read_question(draft: Draft, notes: list[str]) -> list[Item]:
     texts = tuple(each.text for each in options)
     if not options:
         stem, texts = _split_implied(stem, draft.instruction)
-    item = Item("", Question(stem, texts), number=draft.number, letters=letters, problem=_problem(draft, stem))
-    if not all(map(follows, letters, letters[1:])) or letters[:1] in (("B",), ("b",), ("2",)):
+    if draft.is_part_b and stem and not follows_up(stem):
+        stem = f"Part B: {stem}"
+    item = Item("", Question(stem, texts), number=draft.number, letters=letters)
+    item = with_task(item, PUT_IN_ORDER) if draft.ranks else under_instruction(item, draft.instruction)
+    item = replace(item, problem=_problem(item.question.text, draft.instruction))
+    if not all(map(follows, letters, letters[1:])) or (letters[:1] in (("B",), ("b",), ("2",)) and not draft.ranks):
         notes.append(f"{name_of(item)} may have lost an option: it has {', '.join(letters)}.")
     ticked = [place for place, each in enumerate(options) if each.is_right]
     stressed = [place for place, each in enumerate(options) if each.is_stressed]
@@ -104,7 +122,9 @@ def read_question(draft: Draft, notes: list[str]) -> list[Item]:
         notes += [STRESSED_KEY] * (STRESSED_KEY not in notes)
     if draft.is_key_guessed and STRESSED_ANSWER not in notes:
         notes.append(STRESSED_ANSWER)
-    if 0 < len(ticked) < len(options):
+    if order := by_ranks(draft.ranks):
+        item = with_keys(item, order)
+    elif 0 < len(ticked) < len(options) and not is_ordering(item):
         item = with_keys(item, ticked)
     return [with_key(item, key, notes) if key else item]
 
@@ -116,7 +136,7 @@ def with_key(item: Item, answer: str, notes: list[str]) -> Item:
     if not item.question.options:
         return replace(item, answers=accepted_answers(answer))
     try:
-        return with_keys(item, find_keys(answer, item.question.options, item.letters))
+        return with_written_key(item, answer)
     except InputError as error:
         if not item.problem:
             notes.append(f"{name_of(item)} is left without a key. {error}")
@@ -132,12 +152,10 @@ def sets_own_task(draft: Draft) -> bool:
     return wording.is_open_question(_tidy(draft.stem).lstrip("_ "))
 
 
-def _problem(draft: Draft, stem: str) -> str | None:
+def _problem(stem: str, instruction: str) -> str | None:
     if not stem:
         return "Its text is missing. It may be a picture."
-    problem = unsupported(stem) or unsupported(draft.instruction)
-    is_choice = problem == ORDERING and draft.has_list  # among several orders of the list
-    return None if is_choice or (problem == SEVERAL_ANSWERS and not draft.options) else problem
+    return MATCHING if asks_to_match(stem) or asks_to_match(instruction) else None
 
 
 def _split_implied(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
@@ -154,6 +172,8 @@ def _split_implied(stem: str, instruction: str) -> tuple[str, tuple[str, ...]]:
 def _key_text(text: str) -> str:
     if found := RIGHT_OPTION.match(text):
         return found[1]
+    if is_no_key(text):
+        return text  # with the words that show it
     text = text[1:].rstrip(")]") if text.startswith(("(", "[")) else text
     key, *cells = (text[found.end() :] if (found := _KEY_WORDS.match(text)) else text).strip().split("\t")
     return " ".join([key, *takewhile(lambda cell: ":" not in cell, cells)])  # a test bank adds "PTS: 1" and more
@@ -161,7 +181,7 @@ def _key_text(text: str) -> str:
 
 def _tidy(parts: list[str]) -> str:
     stem = _OPENING_MARKS.sub("", _squeeze(*map(wording.without_marks, parts)))
-    return wording.BLANK.sub("_____", PART.sub("", stem))
+    return wording.BLANK.sub("_____", PART.sub("", _TWO_PARTS.sub("", stem)))
 
 
 def _squeeze(*parts: str) -> str:

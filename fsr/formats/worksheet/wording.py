@@ -6,6 +6,7 @@ from fsr.english import TRUE_OR_FALSE, YES_OR_NO
 
 # How plainly a line asks something.
 PLAINLY, PROBABLY, PERHAPS, UNFINISHED = 3.0, 2.5, 1.8, 1.0
+MOST_TASK_WORDS = 4  # in one that names nothing to choose from: "Select all that apply."
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -18,6 +18,7 @@ from fsr.formats.worksheet.roles.options import as_more_option, as_option
 from fsr.formats.worksheet.roles.prose import BELOW_TITLE, NEW_STORY, as_aside, as_story
 from fsr.formats.worksheet.roles.state import Role, State, Step
 from fsr.formats.worksheet.roles.stems import as_more_stem, as_stem
+from fsr.formats.worksheet.wording import PROBABLY
 
 BEAM, MARGIN = 12, 10.0  # the readings kept after each block, and how far one may trail the best
 # A question that goes on below a heading; and below one that opens a story, or with prose.
@@ -47,6 +48,9 @@ def find_roles(blocks: Sequence[Block], *, has_story: bool) -> list[Role]:
 
 
 def _steps(state: State, block: Block) -> Iterator[Step]:
+    if block.events:
+        yield from _as_ordering(state, block)
+        return
     yield as_aside(state, block)
     if state.has_questions:
         yield from as_key(state, block)
@@ -62,3 +66,13 @@ def _steps(state: State, block: Block) -> Iterator[Step]:
         for steps in (as_option, as_more_option, as_more_stem):
             for role, following, score in steps(state, block):
                 yield role, following._replace(opening=None), score + cost
+
+
+def _as_ordering(state: State, block: Block) -> Iterator[Step]:
+    """It is a question that has its options already, unless a list of keys repeats it."""
+    is_open = state.within is Role.STEM and state.is_numbered and state.opening is None
+    more = as_more_stem(state, block) if is_open and (state.asks < PROBABLY or not block.gap) else ()
+    for role, following, score in (*as_stem(state, block), *more):
+        yield role, following._replace(within=Role.KEY, debt=0), score
+    if state.within is Role.KEY_LIST and state.counter:
+        yield from in_key_list(state, block)

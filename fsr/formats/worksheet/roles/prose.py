@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fsr.formats.documents.lines import ends_sentence
-from fsr.formats.unsupported import MATCHING, ORDERING, unsupported
+from fsr.formats.unsupported import asks_to_match
 from fsr.formats.worksheet.blocks import Block
 from fsr.formats.worksheet.kinds import Kind
 from fsr.formats.worksheet.labels import BULLET, LINE_STEP, NAMED, Label, follows, value_of
@@ -67,7 +67,7 @@ def _exercise(state: State, block: Block) -> float:
     if not state.has_story:
         return 0
     is_set = state.opening is not None and state.exercise == PROBABLY  # by a heading just above
-    sets = options_named_in(block.text) or unsupported(block.body) in (MATCHING, ORDERING)
+    sets = options_named_in(block.text) or asks_to_match(block.body)
     if is_set or (sets and block.kind in HEADINGS and not block.number):
         return PROBABLY
     return UNFINISHED if block.kind is Kind.EXERCISE else 0
