@@ -10,6 +10,7 @@ from fsr.types import Span, StoryLabel
 LONGEST_TITLE = 80
 NARROWEST_WRAP, WIDEST_WRAP = 40, 100  # other lines were not broken by a margin
 MOST_HEADING_WORDS = 8
+_LEADS_ON = ":-\u2014"  # as a line does that introduces speech
 LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'\u201d\u2019\u00bb)\]*_]{0,3}\Z")
@@ -79,7 +80,7 @@ def _is_aside(text: str) -> bool:
     first, *others = text.splitlines()
     if len(text.split()) > MOST_HEADING_WORDS or (others and not first.endswith(",")):
         return False
-    return _is_title(text) or not (_ends_sentence(text) or text.endswith((*':"\u201d\u2014',)))
+    return _is_title(text) or not (_ends_sentence(text) or text[-1] in _LEADS_ON)
 
 
 def _body_lines(story: str) -> list[Span]:
@@ -88,7 +89,7 @@ def _body_lines(story: str) -> list[Span]:
     first = 0
     for above, below in pairwise(lines[:4]):
         text = story[above.start : above.end]
-        is_phrase = not _ends_sentence(text) and text[-1] not in ",;"
+        is_phrase = not _ends_sentence(text) and text[-1] not in f",;{_LEADS_ON}"
         is_apart = BLANK_LINE.search(story, above.end, below.start) or below.end - below.start > WIDEST_WRAP
         is_heading = _is_title(text) or (is_phrase and (is_apart or (first and text.lower().startswith("by "))))
         if len(text) > LONGEST_TITLE or not is_heading:
@@ -103,7 +104,8 @@ def _is_title(text: str) -> bool:
     if not all(word[0].isupper() or word[0].isdecimal() for word in [*(each for each in words if len(each) > 3), last]):
         return False
     if text[-1] in "?!":
-        return text[0].isalpha() and sum(word[0].isupper() for word in words) > 1
+        is_one_phrase = text[0].isalpha() and not any(word[-1] in ".:?!" for word in words)
+        return is_one_phrase and sum(word[0].isupper() for word in words) > 1
     return not _ends_sentence(text) and text[-1] not in ",;"
 
 

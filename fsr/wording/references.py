@@ -67,4 +67,4 @@ def _read(form: re.Pattern[str], text: str) -> Iterator[Reference]:
 
 
 def _name(word: str) -> str:
-    return str(_ROMANS.get(word) or _PLACES.get(word.lower(), word.rstrip("stndrh")))
+    return str(_ROMANS.get(word) or _PLACES.get(word.lower()) or word.rstrip("stndrh"))

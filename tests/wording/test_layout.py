@@ -19,6 +19,7 @@ STORIES = {
     "a title and an author": ("The Pond\nby Ana Roy\n\nMo ran.\n\nAl came.", "Mo Al"),
     "a title that asks": ("Who Took the Map?\n\nMo ran.\n\nAl came.", "Mo Al"),
     "a title that exclaims": ("Look Out, Mo!\n\nMo ran.\n\nAl came.", "Mo Al"),
+    "an opening that leads into speech": ('Mo said to him:\n\n"Go."\n\nIt was Al! And Bo!', 'Mo "Go." It'),
     "an opening cry": ('"Help!"\n\nMo ran.', '"Help!" Mo'),
     "a title above a line each": ("The Pond\nMo ran.\nAl came.", "Mo Al"),
     "a gap only below the title": (f"The Pond\n\n{LONG}\nAl came.", "Mo Al"),

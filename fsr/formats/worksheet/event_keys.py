@@ -45,6 +45,7 @@ def _written_out(item: Item, rows: Sequence[str]) -> list[int]:
 
 def _by_numbers(item: Item, rows: Sequence[str]) -> list[int]:
     """For events that are numbered among the questions, each with its rank as its key."""
+    if item.number is not None:
+        return []
     entries = [found.groups() for row in rows if (found := _NUMBER_AND_RANK.fullmatch(row))]
-    is_own = item.number is None and tuple(number for number, _ in entries) == item.letters
-    return by_ranks([rank for _, rank in entries]) if is_own else []
+    return by_ranks([rank for _, rank in entries]) if tuple(number for number, _ in entries) == item.letters else []

@@ -76,7 +76,7 @@ def _with_statements(stem: Line, below: Sequence[Line]) -> tuple[TaskLine, list[
     found = read_statements(Question(text.removeprefix(stem.text), options)) if len(options) > 1 else None
     if not found or found.stem.endswith(".") or max(map(len, found.named)) < 2 or "?" in "".join(found.texts):
         return None
-    return TaskLine(**vars(stem) | {"text": text}), listed
+    return replace(TaskLine(**vars(stem)), text=text), listed
 
 
 def _with_events(stem: Line, below: Sequence[Line]) -> tuple[TaskLine, list[Line]] | None:
