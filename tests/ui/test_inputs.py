@@ -89,10 +89,10 @@ def test_a_plain_table_becomes_a_plain_worksheet(tmp_path):
 
 def test_a_document_keeps_its_paragraph_numbers_and_lists_what_is_left_out(tmp_path):
     text = "Mo's Day\nName: _____\n\n1 Mo ran. He fell.\n\n2 Al sat. He read.\n\n1 Who sat?\nF Mo\nG Al\nH Jo\nJ Bo"
-    text += "\n\n2 Choose two.\nA Mo\nB Al"
+    text += "\n\n2 Match the names.\nA Mo\nB Al"
     questions, notes = upload(tmp_path / "a.txt", text)
     assert "[J] Bo" in questions
-    assert "several right answers" in notes[0]
+    assert "Matching exercises" in notes[0]
     assert notes[1:] == ["Left out: Name: _____"]
     assert read_upload(tmp_path / "a.txt", "", "").title == "Mo's Day"
 
