@@ -9,6 +9,7 @@ from fsr.formats.orders import by_ranks, find_order
 from fsr.formats.tasks import is_ordering
 from fsr.types import Item
 
+MOST_ROWS = 300  # that are searched for each ordering
 _RANK = re.compile(r"(\d{1,2})\D{0,20}$")
 _NUMBER_AND_RANK = re.compile(r"(\d{1,3})\W{1,4}(\d{1,2})\.?")
 
@@ -19,7 +20,7 @@ def take_event_keys(items: Sequence[Item], rows: Sequence[str]) -> tuple[list[It
     for place, item in enumerate(items):
         if not is_ordering(item):
             continue
-        for start in range(len(rows)):
+        for start in range(min(len(rows), MOST_ROWS)):
             own = rows[start : start + len(item.question.options)]
             order = _written_out(item, own) or _by_numbers(item, own)
             if not order and item.number is None and rows[start][:1].isalpha():  # "Order: 3, 1, 2"

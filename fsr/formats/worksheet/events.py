@@ -11,6 +11,7 @@ from fsr.formats.worksheet.labels import BOX, NAMED, Label, follows, read_label
 from fsr.formats.worksheet.wording import asking, sentences, tidy
 
 MOST_EVENTS, MOST_WORDS = 12, 30
+MOST_HINTS = 4  # lines between the question and its first event
 # Room for an event's rank, which a teacher's copy has filled in.
 _SLOT = r"_{1,5} ?(\d\d?) ?_{1,5}|_{2,5}|\.{4,5}|[\u2610\u25a1\u25a2\u25cb\u2b1c]|\[\s?\]|\(\s?\)"
 _SLOT_BEFORE = re.compile(rf"(?:{_SLOT})\.?\s*")
@@ -46,6 +47,8 @@ def read_events(below: Sequence[Line], asked: str, number: Label | None) -> tupl
     taken: list[Line] = []
     events: list[Event] = []
     for line, following in zip(below, [*below[1:], None], strict=False):
+        if not events and len(taken) > MOST_HINTS:
+            break
         event = read_event(line)
         if line.is_furniture or _NO_EVENT.fullmatch(tidy(line.text)) or (not events and _is_hint(event)):
             line = replace(line, is_furniture=True)

@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from fsr.formats.documents.lines import Line
 from fsr.formats.worksheet.events import Event, read_event, read_events
-from fsr.formats.worksheet.labels import read_label, split_line
+from fsr.formats.worksheet.labels import Label, read_label, split_line
 from fsr.formats.worksheet.wording import asking, tidy
 from fsr.types import Question
 from fsr.wording.choosing import asks_for_order, read_statements
@@ -67,10 +67,13 @@ def _body(line: Line) -> str:
 
 def _with_statements(stem: Line, below: Sequence[Line]) -> tuple[TaskLine, list[Line]] | None:
     """The question, and the lines that it takes up, if the options from A below them name several of those."""
-    listed = list(takewhile(lambda line: read_event(line).name != "A", below))
-    labels = [label for line in listed if (label := read_event(line).label)]
-    if len({label.style for label in labels}) > 1 or len({label.name for label in labels}) < len(labels):
-        return None  # they belong to several questions
+    listed: list[Line] = []
+    labels: list[Label] = []
+    for event in takewhile(lambda event: event.name != "A", map(read_event, below)):
+        if event.label and any(each.name == event.name or each.style != event.label.style for each in labels):
+            return None  # they belong to several questions
+        listed.append(event.line)
+        labels += filter(None, [event.label])
     options = [read_event(line).text for line in below[len(listed) :][:2]]
     text = " ".join([stem.text, *(line.text.strip() for line in listed if not line.is_furniture)])
     found = read_statements(Question(text.removeprefix(stem.text), options)) if len(options) > 1 else None
