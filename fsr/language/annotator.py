@@ -15,6 +15,7 @@ from fsr.language.joining import join_analyses
 from fsr.language.sentences import find_sentence_starts
 from fsr.language.syntax import parse_syntax
 from fsr.nn.devices import choose_precision, default_device
+from fsr.nn.loading import collector_paused
 from fsr.types import Analysis, Frame, Span, Word
 
 CHUNK_CHARACTERS = 6_000
@@ -59,6 +60,7 @@ def _as_frame(target: Target, words: Sequence[Word]) -> Frame:
 
 
 @cache
+@collector_paused()
 def _shared_parser(folder: Path, device: torch.device, in_int8: bool) -> FrameParser:
     network = load_parser(folder).to(device)
     if in_int8:

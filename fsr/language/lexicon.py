@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
+from fsr.nn.loading import collector_paused
 from fsr.paths import ASSETS, digest
 
 LEXICON_FILE = ASSETS / "framenet.json"
 MAX_HOPS = 3  # FSR section 2.3
 TARGET = "target"  # stands for the target itself among the roles; FrameNet's own names are capitalised
+_REMARK = re.compile(r"\[[^][]*\]|\([^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,10 @@ class LexicalUnit:
     is_rare: bool = False  # inferred for one of the word's senses, not for the word as a whole
     doubt: float = 0.0  # log odds added against it, where the word usually has a sense that FrameNet lacks
 
-    @cached_property
+    @property
     def lemma(self) -> str:
         """The name without its part of speech, or remarks such as the one in "aid [act].n"."""
-        return " ".join(re.sub(r"\[[^][]*\]|\([^()]*\)", "", self.name.rpartition(".")[0]).split())
+        return " ".join(_REMARK.sub("", self.name.rpartition(".")[0]).split())
 
     @property
     def part_of_speech(self) -> str:
@@ -75,5 +77,6 @@ class Lexicon:
 
 
 @cache
+@collector_paused()
 def load_lexicon() -> Lexicon:
     return Lexicon(LEXICON_FILE)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fsr.language.sentences import find_sentence_starts, is_punctuated
 from fsr.language.spacy_model import load_spacy_model
+from fsr.nn.loading import collector_paused
 from fsr.types import Span, Word
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _RUN = re.compile(r"\S{1,100}")
 
 
 @cache
+@collector_paused()
 def load_pipeline() -> Language:
     return load_spacy_model(exclude=["ner", "senter"])
 
