@@ -61,7 +61,15 @@ def choose_precision(device: torch.device, asked: str | None = None, *, has_int8
         raise InputError(f"The precision must be one of {', '.join(get_args(Precision))}, not {asked}.")
     if asked != "int8":
         return cast(Precision, asked)
-    has_kernels = torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available()
-    if has_int8 and has_kernels and device.type == "cpu":
+    if has_int8 and device.type == "cpu" and _has_int8_kernels():
         return "int8"
     return "bfloat16" if has_bfloat16(device) else "float32"
+
+
+def _has_int8_kernels() -> bool:
+    from fsr.nn.encoders import int8  # here, since the encoders import this module
+
+    features = torch.cpu.get_capabilities()
+    return torch.backends.mkldnn.is_available() and bool(
+        features.get("avx2") or (features.get("neon") and int8.has_fast_kernels())
+    )

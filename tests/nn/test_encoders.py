@@ -13,7 +13,7 @@ from fsr import CheckpointError, InputError
 from fsr.model.packing import OnePassPacker, Template
 from fsr.model.window_encoder import WindowEncoder
 from fsr.nn.devices import choose_precision
-from fsr.nn.encoders import load_encoder
+from fsr.nn.encoders import int8, load_encoder
 from fsr.nn.encoders.bert import BertEncoder
 from fsr.nn.encoders.files import EncoderFiles
 from fsr.nn.lstm import read_both_ways
@@ -194,11 +194,34 @@ def test_questions_share_their_storys_lowest_layers(reader, monkeypatch):
         ({"avx2": True, "avx512_bf16": True}, False, "bfloat16"),
         ({"sse4_2": True}, True, "float32"),
         ({"architecture": "aarch64", "neon": True}, True, "float32"),
+        ({"architecture": "aarch64", "neon": True, "passes_trial": True}, True, "int8"),
     ],
 )
 def test_each_processor_gets_a_path_that_it_has_kernels_for(monkeypatch, features, has_int8, precision):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
+    monkeypatch.setattr(int8, "has_fast_kernels", lambda: features.get("passes_trial", False))
     monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
     assert choose_precision(CPU, has_int8=has_int8) == precision
     with pytest.raises(InputError, match="int4"):
         choose_precision(CPU, "int4")
+
+
+def refuse(layer, inputs):
+    raise RuntimeError("could not create a primitive descriptor")
+
+
+@needs_int8
+@pytest.mark.parametrize(
+    ("forward", "times", "passes"),
+    [
+        (int8.Int8Linear.forward, [1, 2], True),
+        (int8.Int8Linear.forward, [2, 1], False),
+        (refuse, [1, 2], False),
+        (lambda layer, inputs: torch.zeros_like(inputs), [1, 2], False),
+    ],
+)
+def test_the_trial_wants_int8_products_that_work_and_are_exact_and_faster(monkeypatch, forward, times, passes):
+    monkeypatch.setattr(int8.Int8Linear, "forward", forward)
+    monkeypatch.setattr(int8, "SLOWEST_TRIAL", float("inf"))
+    monkeypatch.setattr(int8, "_fastest", lambda product, times=iter(times): next(times))  # noqa: B008
+    assert int8.has_fast_kernels.__wrapped__() == passes

@@ -4,6 +4,10 @@ Each piece has a scale of its own. T5's few huge activations then cost only thei
 piece depends on those that it is batched with.
 """
 
+import time
+import timeit
+from collections.abc import Callable
+from functools import cache
 from typing import Self
 
 import torch
@@ -17,6 +21,7 @@ MAX_INPUT, ZERO = 127, 128
 USUAL_PIECES = 256
 # From here up float32 holds only whole numbers, so adding it rounds a value and leaves that in the lowest byte.
 ROUNDER = 2.0**23
+SLOWEST_TRIAL = 0.1  # seconds; a real kernel takes a hundredth of that
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -50,3 +55,28 @@ class Int8Linear(nn.Module):
         """One product in place of some layers that have biases and share an input. Their outputs stand side by side."""
         weight, bias = (torch.cat([getattr(layer, name).detach() for layer in layers]) for name in ("weight", "bias"))
         return cls(*quantise(weight), bias)
+
+
+@cache
+@torch.inference_mode()
+def has_fast_kernels() -> bool:
+    """Whether one trial product is exact, and faster than in float32.
+
+    Beyond x86, that depends on the build of torch as well as on the processor. oneDNN falls back without a word on a
+    kernel that is a thousand times slower.
+    """
+    weight = torch.arange(512 * 512, dtype=torch.float32, device="cpu").view(512, 512).sin().sign()
+    inputs = weight[:64]
+    try:
+        layer = Int8Linear(*quantise(weight))
+        start = time.thread_time()
+        is_exact = torch.allclose(layer(inputs), inputs @ weight.T, atol=1e-2)
+    except (RuntimeError, AttributeError):  # this build lacks the operator, or oneDNN refuses the types
+        return False
+    if not is_exact or time.thread_time() - start > SLOWEST_TRIAL:
+        return False
+    return _fastest(lambda: layer(inputs)) < _fastest(lambda: inputs @ weight.T)
+
+
+def _fastest(product: Callable[[], Tensor]) -> float:
+    return min(timeit.repeat(product, number=1, repeat=10))
