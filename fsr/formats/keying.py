@@ -18,18 +18,17 @@ def with_keys(item: Item, keys: Sequence[int]) -> Item:
         return replace(item, key=keys[0])
     is_shuffled = len(keys) == len(item.question.options) > 2 and keys != sorted(keys)
     item = with_task(item, PUT_IN_ORDER if is_shuffled else SELECT_ALL)
+    if is_ordering(item) and len(keys) < len(item.question.options):
+        raise InputError(f"The answer does not name each of the {len(item.question.options)} events once.")
     return replace(item, key=None, keys=tuple(keys if is_ordering(item) else sorted(keys)))
 
 
 def with_written_key(item: Item, answer: str) -> Item:
     """Raises InputError if the key fits no option."""
+    numbers = [letter for letter in item.letters if letter.isdecimal()]
+    order = find_order(answer, item, numbers=numbers) if is_ordering(item) else []
     try:
-        if not is_ordering(item):
-            return with_keys(item, find_keys(answer, item.question.options, item.letters))
-        numbers = [letter for letter in item.letters if letter.isdecimal()]
-        if order := find_order(answer, item, numbers=numbers):
-            return with_keys(item, order)
-        raise InputError(f"The answer {answer!r} does not name each of the {len(item.question.options)} events once.")
+        return with_keys(item, order or find_keys(answer, item.question.options, item.letters))
     except InputError:
         if unkeyed := without_right_option(item, answer):
             return unkeyed

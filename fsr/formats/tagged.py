@@ -102,9 +102,9 @@ def _read_question(story: str, parts: Sequence[tuple[str, str]]) -> Item:
     )
     if not options:
         return replace(item, answers=listed_answers(answers) if answers or "No answer" in dict(others) else None)
-    if keys := by_letters(", ".join(answers), item.question.options, item.letters):
-        return with_keys(item, keys)  # tags, even if they are numbers, and never ranks
     try:
+        if keys := by_letters(", ".join(answers), item.question.options, item.letters):
+            return with_keys(item, keys)  # tags, even if they are numbers, and never ranks
         return with_written_key(item, ", ".join(answers)) if answers else item
     except InputError as error:
         return replace(item, problem=str(error))

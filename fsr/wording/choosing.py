@@ -1,6 +1,7 @@
 """Questions with options that ask for more than one of them, for their order, or about listed statements."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -135,9 +136,9 @@ def _are_reordered(options: Sequence[str]) -> bool:
     """Whether they are much the same words, or the same letters as in "bac", in different orders."""
     words = [re.findall(r"\w+", option.lower()) for option in options]
     words = [list(own[0]) for own in words] if all(len(own) == 1 for own in words) else words
-    shared = set(words[0]).intersection(*words)
+    shared = set.intersection(*({word for word, count in Counter(own).items() if count == 1} for own in words))
     is_alike = fmean(len({*a} & {*b}) / max(1, len({*a, *b})) for a, b in pairwise(words)) >= SAME_WORDS
-    return is_alike and len({tuple(dict.fromkeys(filter(shared.__contains__, own))) for own in words}) > 1
+    return is_alike and len({tuple(filter(shared.__contains__, own)) for own in words}) > 1
 
 
 def without_quotations(text: str) -> str:

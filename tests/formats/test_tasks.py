@@ -1,6 +1,7 @@
 """Selections, orderings, listed statements, Part B, and keys that are none."""
 
 import json
+from random import Random
 
 import docx
 import pytest
@@ -11,6 +12,7 @@ from fsr.formats.worksheet import read_worksheet
 from fsr.formats.writing import WRITERS, write_questions
 from fsr.wording.answers import follows_up
 from fsr.wording.choosing import ALL_THAT_APPLY, asks_for_order, count_to_select, read_statements
+from tests.formats.rendering import Paragraph, write_pdf, write_text, write_word
 
 STORY = (
     "Mo woke at six and found his boots. He walked to the pond, where he fed the duck.\n\nThen it rained. Mo ran home."
@@ -108,7 +110,9 @@ def test_a_task_below_its_options_is_not_the_next_questions(stem, task):
     assert last.question.text == "Mo fed"
 
 
-@pytest.mark.parametrize("following", ["4. Name the bird.", "4. Mo fed a _____.", "4. Mo fed\nA. a duck\nB. a hen"])
+@pytest.mark.parametrize(
+    "following", ["4. Name the bird.", "4.\nWho ran?", "4. Mo fed a _____.", "4. Mo fed\nA. a duck\nB. a hen"]
+)
 def test_the_next_question_is_no_event(following):
     item, last = both_ways(f"3. {PUT}\n{NUMBERED}\n{following}")
     assert (item.question.options, last.number) == (EVENTS, "4")
@@ -137,6 +141,25 @@ def test_events_in_a_word_table(tmp_path, rows, keys):
     document.save(tmp_path / "sheet.docx")
     item, last = read_items(tmp_path / "sheet.docx")
     assert (item.question.options, item.keys, last.question.text) == (EVENTS, keys, "Who ran?")
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.txt", write_text), ("a.docx", write_word), ("a.pdf", write_pdf)])
+@pytest.mark.parametrize(
+    ("labels", "key"), [("A. B. C.", "C, A, B"), ("(1) (2) (3)", "3 1 2"), ("___ ___ ___", "2, 3, 1")]
+)
+def test_long_events_in_random_layouts(tmp_path, name, write, labels, key):
+    stem = "Put these events from the story about Mo and the duck in the order in which they happened."
+    events = tuple(
+        f"{event[:-1]} on that wet day, before Al had even left the old farm by the mill." for event in EVENTS
+    )
+    paragraphs = [*map(Paragraph, STORY.split("\n\n")), Paragraph("Who woke?", "1."), Paragraph(stem, "2.")]
+    for event, label in zip(events, labels.split(), strict=True):
+        paragraphs.append(Paragraph(*((f"{label} {event}", "") if "_" in label else (event, label)), 1, is_close=True))
+    paragraphs += [Paragraph(f"Answer: {key}", is_close=True), Paragraph("Who ran?", "3.")]
+    for seed in range(6):
+        write(paragraphs, Random(seed), tmp_path / name)
+        _, item, _ = read_items(tmp_path / name)
+        assert (item.question.text, item.question.options, item.keys) == (stem, events, ORDER), f"seed {seed}"
 
 
 def test_a_key_that_leaves_out_an_event_is_a_warning():
@@ -194,6 +217,7 @@ TABLES = [
     ("a.csv", f"question,question type,a,b,c,answer\nThe day,Reorder,{ROW},A B C", "The day (Put these in order.)", (0, 1, 2)),
     ("a.csv", f"question,type,a,b,c,answer\nWhich is first?,Sequence,{ROW},C", "Which is first?", ()),
     ("a.csv", f"question,question type,a,b,c\nWhich?,Checkbox,{ROW}", "Which? (Select all that apply.)", ()),
+    ("a.csv", f"question,a,b,c,answer\nIn what order?,{ROW},B", "In what order?", ()),
     ("a.csv", "question,a,b,c\nWhich?,*x,y,*z", "Which? (Select all that apply.)", (0, 2)),
     ("a.csv", "question,a,b,c,answer\nWhich?,x,y,z,z; x", "Which? (Select all that apply.)", (0, 2)),
     *(

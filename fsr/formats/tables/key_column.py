@@ -60,8 +60,8 @@ class KeyColumn:
             return self._read_open(row)
         if not is_given(row.answer):
             return item
-        if is_ordering(item):
-            return with_keys(item, order) if (order := read_order(row)) else with_written_key(item, str(row.answer))
+        if is_ordering(item) and (order := read_order(row)):
+            return with_keys(item, order)
         readings = _readings(row)
         if self._fits[Form.FROM_0] != self._fits[Form.FROM_1]:
             readings.pop(min(Form.FROM_0, Form.FROM_1, key=self._fits.__getitem__), None)

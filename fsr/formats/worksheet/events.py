@@ -50,7 +50,8 @@ def read_events(below: Sequence[Line], asked: str, number: Label | None) -> tupl
         if not events and len(taken) > MOST_HINTS:
             break
         event = read_event(line)
-        if line.is_furniture or _NO_EVENT.fullmatch(tidy(line.text)) or (not events and _is_hint(event)):
+        is_spare = _NO_EVENT.fullmatch(tidy(line.text)) and (event.has_slot or not events)
+        if line.is_furniture or is_spare or (not events and _is_hint(event)):
             line = replace(line, is_furniture=True)
         elif not (events or event.form) and event.text.count("\t") > 1:  # a table's only row
             events = [read_event(replace(line, text=cell)) for cell in event.text.split("\t")]
@@ -84,7 +85,8 @@ def _is_hint(event: Event) -> bool:
 def _continues(above: Event, event: Event) -> bool:
     if ends_sentence(above.text) or event.line.has_gap or event.label or not event.line.text.lstrip()[:1].isalnum():
         return False
-    is_hanging = event.line.indent > above.line.indent + 1 or (event.line.is_wrapped and above.label is not None)
+    opens_with_mark = not tidy(above.line.text).startswith(above.text)  # so the next event would, too
+    is_hanging = event.line.indent > above.line.indent + 1 or (event.line.is_wrapped and opens_with_mark)
     return is_hanging or (event.text[:1].islower() and not above.text[:1].islower())
 
 

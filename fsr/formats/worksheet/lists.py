@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 
-from fsr.formats.documents.lines import Line
+from fsr.formats.documents.lines import Line, ends_sentence
 from fsr.formats.worksheet.events import Event, read_event, read_events
 from fsr.formats.worksheet.labels import Label, read_label, split_line
 from fsr.formats.worksheet.wording import asking, tidy
 from fsr.types import Question
 from fsr.wording.choosing import asks_for_order, read_statements
 
-MOST_LINES = 30
+MOST_STEM_LINES, MOST_LINES = 6, 30
 _OPENS_LIST = re.compile(r"\s*+\(?[1a][.)]")
 
 
@@ -32,7 +32,7 @@ def gather_lists(lines: Sequence[Line]) -> Iterator[Line]:
     place = 0
     while place < len(lines):
         line, end = lines[place], place + 1
-        while end < min(place + 3, len(lines)) and _wraps(lines[end - 1], lines[end]):
+        while end < min(place + MOST_STEM_LINES, len(lines)) and _wraps(lines[end - 1], lines[end]):
             line, end = replace(line, text=f"{line.text} {lines[end].text.strip()}"), end + 1
         is_above_list = end < len(lines) and _OPENS_LIST.match(lines[end].text) and _may_ask(line)
         if not line.is_furniture and (is_above_list or asks_for_order(_body(line))):
@@ -52,7 +52,8 @@ def gather_lists(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _wraps(above: Line, line: Line) -> bool:
-    is_lower = line.is_wrapped and line.text.lstrip()[:1].islower()
+    ends_above = ends_sentence(line.text) and not (line.has_gap or ends_sentence(above.text))
+    is_lower = (line.is_wrapped or ends_above) and line.text.lstrip()[:1].islower()
     return is_lower and not (above.text.endswith(":") or read_event(line).form)
 
 
