@@ -16,6 +16,7 @@ from fsr.nn.devices import choose_precision
 from fsr.nn.encoders import int8, load_encoder
 from fsr.nn.encoders.bert import BertEncoder
 from fsr.nn.encoders.files import EncoderFiles
+from fsr.nn.encoders.t5_stack import attend
 from fsr.nn.lstm import read_both_ways
 from fsr.nn.pieces import PADDING, QUESTION, STORY, Pieces
 from fsr.nn.settings import EncoderConfig
@@ -225,3 +226,16 @@ def test_the_trial_wants_int8_products_that_work_and_are_exact_and_faster(monkey
     monkeypatch.setattr(int8, "SLOWEST_TRIAL", float("inf"))
     monkeypatch.setattr(int8, "_fastest", lambda product, times=iter(times): next(times))  # noqa: B008
     assert int8.has_fast_kernels.__wrapped__() == passes
+
+
+@pytest.mark.parametrize("max_scores", [1, 2 * 2 * 7 * 9, 10**6])
+@pytest.mark.parametrize("bias_heads", [1, 3])
+def test_attention_is_the_same_in_any_groups_of_heads(monkeypatch, max_scores, bias_heads):
+    monkeypatch.setattr("fsr.nn.encoders.t5_stack.MAX_SCORES", max_scores)
+    queries, (keys, values), bias = (
+        torch.randn(2, 3, 7, 4),
+        torch.randn(2, 2, 3, 9, 4),
+        torch.randn(2, bias_heads, 7, 9),
+    )
+    expected = torch.nn.functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
+    torch.testing.assert_close(attend(queries, keys, values, bias, 0.0), expected)

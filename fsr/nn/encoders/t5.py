@@ -90,7 +90,7 @@ class T5Encoder(Encoder):
         return self._finish(joined, bias, first_layer=len(story.keys_and_values))[0].float()
 
     def _bias(self, pieces: Pieces) -> Tensor:
-        return self.network.position_bias(pieces).to(self._attention_dtype)
+        return self.network.position_bias(pieces, self._attention_dtype)
 
     def _finish(self, states: Tensor, bias: Tensor, *, first_layer: int) -> Tensor:
         for layer in self.network.layers[first_layer:]:

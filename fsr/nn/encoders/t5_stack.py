@@ -16,6 +16,8 @@ from fsr.nn.pieces import FIRST_OPTION, PADDING, Pieces
 
 # The relative distance between any two pieces of different options, so that no option comes first.
 CROSS_OPTION_DISTANCE = 16
+# A long window attends a few heads at a time. The system would take larger blocks back, and zero them for each layer.
+MAX_SCORES = 2_500_000
 PROJECTIONS = ("query_key_value", "mix", "expand", "contract")
 
 # Our names for transformers' tensors. Those that get the same name are joined, in this order.
@@ -122,13 +124,13 @@ class Stack(nn.Module):
         )
         self.final_norm = Norm(tensor("final_norm"), hf_config)
 
-    def position_bias(self, pieces: Pieces) -> Tensor:
+    def position_bias(self, pieces: Pieces, dtype: torch.dtype | None = None) -> Tensor:
         """(windows, heads, pieces, pieces), from the packer's positions, with padding masked."""
         parts, limit = pieces.parts, self.max_distance
         distances = (pieces.positions[:, None, :] - pieces.positions[:, :, None]).clamp(-limit, limit)
         in_option = parts >= FIRST_OPTION
         across = in_option[:, None, :] & in_option[:, :, None] & (parts[:, None, :] != parts[:, :, None])
-        by_distance = self.distance_bias(self._buckets(torch.arange(-limit, limit + 1, device=parts.device)))
+        by_distance = self.distance_bias(self._buckets(torch.arange(-limit, limit + 1, device=parts.device))).to(dtype)
         table = torch.cat([by_distance, by_distance.new_full((1, by_distance.shape[1]), -torch.inf)]).T.contiguous()
         places = distances.masked_fill(across, CROSS_OPTION_DISTANCE) + limit
         places = places.masked_fill((parts == PADDING)[:, None, :], 2 * limit + 1)
@@ -152,6 +154,10 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: fl
     if not queries.is_cpu:
         return scaled_dot_product_attention(queries, keys, values, attn_mask=bias, dropout_p=rate, scale=1.0)
     bias = bias.expand(*queries.shape[:-1], -1)
+    most = max(1, MAX_SCORES // bias[:, 0].numel())
+    if queries.shape[1] > most:
+        groups = zip(*(each.split(most, dim=1) for each in (queries, keys, values, bias)), strict=True)
+        return torch.cat([attend(*group, rate) for group in groups], dim=1)
     scores = torch.baddbmm(bias.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT)
     return dropout(_softmax(scores), rate).view(bias.shape) @ values
 
