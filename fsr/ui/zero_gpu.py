@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 import spaces
 import torch
+from markupsafe import Markup
 
 from fsr import limits
 from fsr.answering.session import MAX_PASSAGES
@@ -51,7 +52,7 @@ class ZeroGpu:
                     raise step
                 yield step
         except gr.Error as error:  # a spent quota, a full queue or an aborted job
-            raise FSRError(f"{error.title}: {error.message!s}") from None
+            raise FSRError(f"{error.title}: {Markup(error.message).striptags()}") from None
 
 
 def estimate_seconds(items: Sequence[Item], *, read_all: bool = False, check: bool = False) -> int:

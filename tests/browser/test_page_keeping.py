@@ -102,7 +102,11 @@ def test_the_example_never_mixes_with_the_visitors_text(page, tmp_path):
     expect(page.locator(".notes")).to_contain_text("questions.txt holds no story")
     expect(field(page, "Story")).to_have_value("")
 
-    ask(page, f"{STORY}\n\n1. {QUESTION}", "")
+    button(page, "Edit a copy").click()
+    field(page, "Story").select_text()
+    field(page, "Story").dispatch_event("paste")
+    page.keyboard.insert_text(f"{STORY}\n\n1. {QUESTION}")
+    button(page, "Answer").click()
     expect(page.locator(".card .question")).to_have_text([QUESTION])
     expect(page.locator(".example-badge")).to_be_hidden()
 

@@ -26,6 +26,7 @@ export class Editor {
     this.#form.addEventListener("input", () => this.#changed());
     this.#form.addEventListener("submit", (event) => event.preventDefault());
     this.#fields.file.addEventListener("change", () => this.#open(this.#fields.file.files[0]));
+    this.#fields.story.addEventListener("paste", () => this.#dropExample());
     onPress(".open-file", () => this.#fields.file.click());
     onPress(".clear", () => this.replace(EMPTY));
     onPress(".undo", () => this.#step("undo", "redo"));
@@ -73,6 +74,13 @@ export class Editor {
 
   tell(notes) {
     part(".notes").replaceChildren(...notes.map((note) => make("p", "warning", note)));
+  }
+
+  /** A story that is pasted over a copied example does not inherit its questions. */
+  #dropExample() {
+    const { value, selectionStart, selectionEnd } = this.#fields.story;
+    const isReplaced = selectionEnd - selectionStart === value.length && (!value || isExample(value));
+    if (isReplaced && isExample(this.texts.questions)) this.replace(EMPTY);
   }
 
   #step(from, to) {
