@@ -22,6 +22,8 @@ from fsr.paths import ASSETS
 from fsr.types import Item
 from fsr.worksheets.exports import find_heading
 
+TITLE_LINES = 8  # a title is among this many of the first lines that are left out
+
 
 class Opened(NamedTuple):
     """The boxes' new texts, and notes on what could not be put in them."""
@@ -61,9 +63,11 @@ def find_faults(sheet: Sheet) -> dict[str | int, str]:
 
 
 def find_title(sheet: Sheet) -> str:
-    """The story's own heading, or else the first line that was left out and looks like a title."""
-    lines = (line for line in sheet.skipped[:4] if len(line) <= LONGEST_TITLE and not set(line) & set("_:."))
-    return find_heading(sheet.story) or next(filter(is_title_case, lines), "")
+    """The story's own heading, or else the left-out line that looks like a title and has most of the story's words."""
+    lines = (line for line in sheet.skipped[:TITLE_LINES] if len(line) <= LONGEST_TITLE and not set(line) & set("_:."))
+    own = content_words(sheet.story)
+    titles = filter(is_title_case, lines)
+    return find_heading(sheet.story) or max(titles, key=lambda line: len(content_words(line) & own), default="")
 
 
 def read_upload(path: Path, story: str, questions: str, name: str = "") -> Opened:

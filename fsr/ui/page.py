@@ -49,7 +49,7 @@ def build_page(service: Service) -> gr.Blocks:
             js_on_load=f"import({main}).then((main) => main.start());",
             apply_default_css=False,
         )
-        add_page_calls(page, service, examples.values(), **_READING)
+        add_page_calls(page, service, examples, **_READING)
         add_endpoints(service, **_READING)
     page.queue(max_size=MAX_QUEUE, api_open=False)
     return page

@@ -1,6 +1,6 @@
 """What the page's scripts ask of the server. Each call stands alone, so a lost connection loses no state."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
@@ -18,7 +18,7 @@ from fsr.ui.uploads import own_upload
 MAX_READINGS = 4  # of files and typed sheets, at once
 
 
-def add_page_calls(page: gr.Blocks, service: Service, examples: Collection[tuple[str, str]], **queueing: Any) -> None:
+def add_page_calls(page: gr.Blocks, service: Service, examples: Mapping[str, tuple[str, str]], **queueing: Any) -> None:
     """Every call replies with updates, of which one with an `error` is the last."""
     answered_examples: dict[tuple[str, str, str, str], list[Update]] = {}
 
@@ -27,7 +27,7 @@ def add_page_calls(page: gr.Blocks, service: Service, examples: Collection[tuple
     ) -> AsyncIterator[Update]:
         """The updates are cached for the page's own examples, and for nothing else."""
         story, questions, title, model = key = _text(story), _text(questions), _text(title), _text(model)
-        is_example = (story, questions) in examples and not (title or read_all or check)
+        is_example = examples.get(title) == (story, questions) and not (read_all or check)
         if is_example and key in answered_examples:
             for update in answered_examples[key]:
                 yield update

@@ -97,6 +97,11 @@ def test_a_document_keeps_its_paragraph_numbers_and_lists_what_is_left_out(tmp_p
     assert read_upload(tmp_path / "a.txt", "", "").title == "Mo's Day"
 
 
+def test_the_title_is_the_storys_and_not_the_schools(tmp_path):
+    (tmp_path / "a.txt").write_text(f"Oak Primary School\nName: _____\n\nThe Old Duck\n\n{STORY}\n\n1. Who fed it?")
+    assert read_upload(tmp_path / "a.txt", "", "").title == "The Old Duck"
+
+
 def test_a_file_with_no_questions_says_so(tmp_path):
     (tmp_path / "a.txt").write_text(STORY)
     story, questions, _, [note] = read_upload(tmp_path / "a.txt", "", "Who?")

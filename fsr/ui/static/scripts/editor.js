@@ -91,7 +91,7 @@ export class Editor {
   }
 
   #fill(texts) {
-    for (const name of TEXTS) this.#fields[name].value = texts[name] ?? "";
+    for (const name of TEXTS) Object.assign(this.#fields[name], { value: texts[name], scrollTop: 0 });
     this.#opening = null;
     this.#changed();
   }

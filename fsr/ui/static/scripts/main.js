@@ -30,7 +30,7 @@ export function start() {
   }
 
   function exampleRequest([example, [story, questions]]) {
-    return { ...editor.request, story, questions, title: "", readAll: false, check: false, example };
+    return { ...editor.request, story, questions, title: example, readAll: false, check: false, isExample: true };
   }
 
   onPress(".answer-button", () => begin(editor.request));
@@ -46,7 +46,7 @@ export function start() {
     else editor.edit();
   });
   onPress(".copy-example", () => {
-    editor.replace(runs.shown.request);
+    editor.replace({ ...runs.shown.request, title: "" });
     editor.edit();
   });
   part(".editor").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {

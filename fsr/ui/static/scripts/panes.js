@@ -41,8 +41,9 @@ export class Panes {
     this.#cards.clear();
     [this.#run, this.#stories, this.#partCount] = [run, [], 0];
     drawNotes(run.sheet.notes);
-    part(".panes").classList.toggle("story-only", !run.sheet.total);
-    if (!run.sheet.total) part("[name=frames]").checked = true;
+    const isStoryOnly = !run.sheet.total;
+    if (isStoryOnly !== part(".panes").classList.contains("story-only")) part("[name=frames]").checked = isStoryOnly;
+    part(".panes").classList.toggle("story-only", isStoryOnly);
     this.#showStory(this.#storyAt(0));
     this.#showExcerpt(null);
     this.#explain();

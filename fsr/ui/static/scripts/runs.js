@@ -72,7 +72,7 @@ export class Runs {
     const error = await this.#receive(run, signal).catch((thrown) => thrown);
     if (signal.aborted) return;
     this.error = error?.message ?? null;
-    if (error && !run.request.example) this.shown = this.own ?? this.shown;
+    if (error && !run.request.isExample) this.shown = this.own ?? this.shown;
     this.stop();
   }
 
@@ -105,7 +105,7 @@ export class Runs {
     for (const each of parts.map((text) => JSON.parse(text))) {
       if (!run.parts.some(({ story, start }) => story === each.story && start === each.start)) run.parts.push(each);
     }
-    if ((card || parts.length) && !run.request.example && run !== this.own) {
+    if ((card || parts.length) && !run.request.isExample && run !== this.own) {
       this.own = run;
       this.#onFirstAnswer(run);
     }

@@ -5,19 +5,19 @@ const KEEP_DOWNLOAD_MS = 60_000;
 
 /** Draw all that surrounds the cards and the story, from the state of the runs and the editor. */
 export function drawToolbar({ own, shown, active, error }, editor) {
-  const example = shown?.request.example;
-  const isStale = Boolean(shown && !example && !active && !editor.matches(shown.request));
+  const isExample = Boolean(shown?.request.isExample);
+  const isStale = Boolean(shown && !isExample && !active && !editor.matches(shown.request));
   for (const button of part(".examples").querySelectorAll("button")) {
-    button.ariaPressed = String(button.textContent === example);
+    button.ariaPressed = String(isExample && button.textContent === shown.sheet.title);
   }
-  say(part(".results-title"), shown && (example ?? (shown.sheet.title || "Your story")));
+  say(part(".results-title"), shown && (shown.sheet.title || "Your story"));
   say(part(".status"), describe(active, shown));
   say(part(".error"), error);
-  part(".example-badge").hidden = !example;
-  part(".copy-example").hidden = !example;
-  part(".back").hidden = !own || own === shown || Boolean(active && !example);
-  part(".edit").hidden = Boolean(example) && editor.isOpen;
-  part(".edit").textContent = editor.isOpen ? "Hide the boxes" : example ? "Edit your story" : "Edit";
+  part(".example-badge").hidden = !isExample;
+  part(".copy-example").hidden = !isExample;
+  part(".back").hidden = !own || own === shown || Boolean(active && !isExample);
+  part(".edit").hidden = isExample && Boolean(editor.isOpen || own);
+  part(".edit").textContent = editor.isOpen ? "Hide the boxes" : "Edit";
   part(".edit").ariaExpanded = String(editor.isOpen);
   part(".stale").hidden = !isStale;
   part(".running").hidden = !active;
