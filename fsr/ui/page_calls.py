@@ -1,5 +1,6 @@
 """What the page's scripts ask of the server. Each call stands alone, so a lost connection loses no state."""
 
+import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing
 from typing import Any
@@ -59,7 +60,7 @@ def add_page_calls(page: gr.Blocks, service: Service, examples: Mapping[str, tup
                 opened = await to_thread.run_sync(read_upload, path, _text(story), _text(questions), _text(name))
         except FSRError as error:
             return {"error": str(error)}
-        return opened._asdict()
+        return {"opened": json.dumps(opened._asdict())}  # Gradio cannot send half a surrogate pair unescaped
 
     for job in (page_answer, page_parse):
         gr.api(job, api_visibility="private", **queueing)

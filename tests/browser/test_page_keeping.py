@@ -121,6 +121,8 @@ def test_an_error_keeps_the_text_and_the_last_answers(page):
 
 
 def test_a_file_fills_the_boxes_and_is_deleted_and_its_error_clears(page, tmp_path, uploads):
+    open_file(page, tmp_path / "cut.json", r'[{"story": "Mo fed \ud83d it.", "question": "Who fed it?"}]')
+    expect(page.locator(".sheet")).to_contain_text("Mo fed \ufffd it.")
     table = "Story;Question;A;B;Answer\nMo fed the duck.;What did Mo feed?;cat;duck;B\n;Who?;x;y;E"
     open_file(page, tmp_path / "quiz.csv", table)
     expect(field(page, "Story")).to_have_value("Mo fed the duck.")

@@ -44,6 +44,17 @@ def test_on_a_touch_screen_the_progress_the_evidence_and_a_selected_word_are_in_
     assert_accessible(page)
 
 
+def test_in_a_frame_as_tall_as_the_page_the_inspector_is_beside_its_word(visit, address):
+    page = visit(390, 640, has_touch=True)
+    page.goto(f"{address}/robots.txt")
+    page.set_content(f'<iframe src="{address}" width="370" height="4000"></iframe>')
+    framed = page.frame_locator("iframe")
+    expect(status(framed)).to_contain_text("Answered 3 of 3")
+    word(framed, "Saturday").tap()
+    expect(framed.locator(".inspector")).to_be_in_viewport(ratio=0.99)
+    expect(word(framed, "Saturday")).to_be_in_viewport()
+
+
 def test_on_a_laptop_answer_and_the_tree_are_in_view(visit):
     page = visit(1366, 650)
     expect(button(page, "Answer")).to_be_in_viewport(ratio=1)

@@ -43,7 +43,8 @@ def test_a_double_click_runs_once_and_answer_works_after_stop(page):
     release = hold_next_run(page)
     with page.expect_request("**/queue/data?*"):
         button(page, "The school play").click()
-    button(page, "Stop").click()
+    button(page, "Stop").press("Enter")
+    expect(page.locator(".toolbar")).to_be_focused()
     ask(page, STORY, "Who bought cookies?")
     release()
     expect(page.locator(".card .question")).to_have_text(["Who bought cookies?"])

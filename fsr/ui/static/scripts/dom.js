@@ -20,7 +20,15 @@ export function say(node, text) {
   node.hidden = !text;
 }
 
-export const onPress = (selector, act) => part(selector).addEventListener("click", () => act());
+/** A button that hides itself hands the focus to the part of the page that it is in. */
+export function onPress(selector, act) {
+  const button = part(selector);
+  button.addEventListener("click", () => {
+    act();
+    if (button.offsetParent || ![button, document.body].includes(document.activeElement)) return;
+    button.closest("[tabindex]")?.focus({ preventScroll: true });
+  });
+}
 
 /** FrameNet's name for a frame or a role, as ordinary words. */
 export const plain = (name) => name.replaceAll("_", " ").toLowerCase();

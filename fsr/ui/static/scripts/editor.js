@@ -87,7 +87,6 @@ export class Editor {
     this.#history[to].push(this.texts);
     this.#fill(this.#history[from].pop());
     this.tell([]);
-    if (!this.#history[from].length) part(`.${to}`).focus();
   }
 
   #fill(texts) {
@@ -106,7 +105,7 @@ export class Editor {
         throw new Error(`${file.name} is larger than the limit of ${maxUploadBytes / 2 ** 20} MB.`);
       }
       const own = [this.texts.story, this.texts.questions].map((text) => (isExample(text) ? "" : text));
-      const opened = await ask("page_open", await upload(file), file.name, ...own);
+      const opened = JSON.parse((await ask("page_open", await upload(file), file.name, ...own)).opened);
       if (this.#opening === file) this.replace(opened, opened.notes);
     } catch (error) {
       if (this.#opening === file) this.tell([error.message]);

@@ -3,6 +3,8 @@ import { TextView } from "./text_view.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Enter: 0, " ": 0 };
 const LABEL_ROOM = 28;
+// A Space's frame is as tall as the page, so what is fixed to its foot would be off the screen.
+const IS_FRAMED = window.parent !== window;
 
 /** The selected word, in whichever text. Each text is one tab stop, and the arrow keys reach its words. */
 export class WordPicker {
@@ -12,6 +14,7 @@ export class WordPicker {
 
   constructor(onChange) {
     this.#onChange = onChange;
+    part(".panes").classList.toggle("framed", IS_FRAMED);
     part(".panes").addEventListener("click", ({ target }) => {
       if (target.offset !== undefined && TextView.of(target)) this.#select(TextView.of(target), target.offset);
     });
@@ -48,8 +51,10 @@ export class WordPicker {
     this.#offset = offset;
     this.#onChange();
     const [node, inspector] = [this.#focus(), part(".inspector")];
-    if (wide.matches) inspector.scrollIntoView({ block: "nearest" });
-    const covered = wide.matches ? 0 : inspector.offsetHeight;
+    const below = node.getBoundingClientRect().bottom - part(".panes").getBoundingClientRect().top + LABEL_ROOM;
+    inspector.style.setProperty("--below-word", `${below}px`);
+    if (wide.matches || IS_FRAMED) inspector.scrollIntoView({ block: "nearest" });
+    const covered = wide.matches || IS_FRAMED ? 0 : inspector.offsetHeight;
     node.style.scrollMarginBlock = `${LABEL_ROOM}px ${LABEL_ROOM + covered}px`;
     node.scrollIntoView({ block: "nearest" });
   }
