@@ -66,6 +66,13 @@ def test_a_question_for_a_person_has_its_remark_and_no_confidence():
         assert (result.remark in Markup(text).unescape(), "%" in text) == (True, False)
 
 
+def test_a_guess_at_a_question_that_cannot_be_answered_is_called_one():
+    result = replace(SURE, kind="picture", status="unsupported", answer="fed", choice=0, choices=(0,), options=OPTIONS)
+    card, report, _ = show(result)
+    assert all("A guess all the same: fed" in text for text in (card, report))
+    assert "%" not in card
+
+
 def test_what_if_names_the_branch_that_matters():
     result = replace(SURE, answer="the duck")
     card, *_ = show(result, without={"syntax": replace(SURE, answer="the pond"), "frames": result})
