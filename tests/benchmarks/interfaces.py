@@ -30,7 +30,7 @@ from fsr.worksheets.exports import EXPORTS
 from tests.benchmarks.timing import run_python, seconds
 from tests.serving import chromium, serve_app
 
-WORDS, ROUNDS = (200, 2_000, 20_000), 5
+WORDS, ROUNDS = (200, 2_000, 20_000), 3
 # Seconds from a click to the paint after `until` first holds.
 CLICK_AND_PAINT = """async ([node, until]) => {
   const frame = () => new Promise(requestAnimationFrame), isDone = new Function(`return ${until}`);

@@ -1,6 +1,6 @@
 """Print the figures of docs/speed.md. Run it on an idle machine, after `pip install ".[test,benchmark]"`.
 
-python -m tests.benchmarks.speed DATA [--only options spans ...] [--stories 16]
+python -m tests.benchmarks.speed DATA [--only options spans ...] [--stories 12]
 
 DATA has the folders mctest, squad2, fairytaleqa and race, as the trainer's --data does.
 """
@@ -63,21 +63,21 @@ def one_by_one(peer):
     return lambda items: list(map(peer, items))
 
 
-def peer_arguments(items):
+def peer_setup():
     folder = ctranslate2_peer.converted(EncoderFiles(load_recipe("large", []).model.encoder).folder)
-    return folder, torch.get_num_threads(), *_as_asked(items)
+    return folder, torch.get_num_threads()
 
 
-def _as_asked(items):
+def as_asked(items):
     return items[0].story, [(item.question.text, item.question.options) for item in items]
 
 
 @contextmanager
-def ctranslate2(stories, **settings):
+def ctranslate2(**settings):
     """The peer, in a process of its own, where its threads do not meet torch's."""
-    call = partial(ctranslate2_peer.answer, *peer_arguments(stories[0])[:2], **settings)
+    call = partial(ctranslate2_peer.answer, *peer_setup(), **settings)
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        yield lambda items: process.submit(call, *_as_asked(items)).result()
+        yield lambda items: process.submit(call, *as_asked(items)).result()
 
 
 def race(readers, stories):
@@ -102,23 +102,23 @@ def race(readers, stories):
 
 def options(data, count):
     stories, dtype = draw(data, MCTEST, count), torch.bfloat16 if has_bfloat16(torch.device("cpu")) else torch.float32
-    with ctranslate2(stories) as peer:
+    with ctranslate2() as peer:
         race({"large": ours("large"), PEER: peer, "base": ours("base")}, stories)
     stock = one_by_one(peers.prompted_flan(dtype))
-    race({"large": ours("large"), f"transformers, {dtype}": stock}, stories[: 2 + count // 8])
+    race({"large": ours("large"), f"transformers, {dtype}": stock}, stories[:3])
 
 
 def spans(data, count):
     """Half of SQuAD's questions have no answer, and the reader is told so."""
-    stories = draw(data, SQUAD, count // 2)
-    with ctranslate2(stories) as peer:
+    stories = draw(data, SQUAD, max(1, count // 3))
+    with ctranslate2() as peer:
         race({"large": ours("large", unanswerable=0.5), PEER: peer, "base": ours("base", unanswerable=0.5)}, stories)
 
 
 def written(data, count):
     """The peer is told that these questions want its own words. The reader has to find that out."""
     stories = draw(data, FAIRYTALEQA, count, kind="implicit")
-    with ctranslate2(stories, in_own_words=True) as peer:
+    with ctranslate2(in_own_words=True) as peer:
         race({"large": ours("large"), PEER: peer}, stories)
 
 
@@ -134,7 +134,7 @@ def lengths(data, count):
         texts.insert(generator.randrange(len(texts) + 1), items[0].story)
         return answer([replace(item, story="\n\n".join(texts)) for item in items])
 
-    race({"about 200 words": answer, f"about {LONG_STORY:,} words": buried}, stories[: 1 + count // 2])
+    race({"about 200 words": answer, f"about {LONG_STORY:,} words": buried}, stories[: 1 + max(1, count // 2)])
 
 
 @torch.inference_mode()
@@ -161,7 +161,7 @@ def parsing(data, count):
     reader.parse(warm_up)
     text = " ".join("\n\n".join(stories).split(" ")[:LONGEST_STORY])
     whole, trees = seconds(reader.parse, text)[0], seconds(list, parse_syntax([text]))[0]
-    print(f"  {LONGEST_STORY:,} words: {whole:.1f} s, of which spaCy takes {trees:.1f} s")
+    print(f"  {LONGEST_STORY:,} words: {whole:.1f} s; spaCy alone {trees:.1f} s")
 
 
 def start(data, count):
@@ -176,7 +176,8 @@ def start(data, count):
         for name, (model, item) in asked.items()
         if item is not None
     }
-    commands[PEER] = ["-c", f"from {ctranslate2_peer.__name__} import answer; answer(*{peer_arguments([chosen])!r})"]
+    given = (*peer_setup(), *as_asked([chosen]))
+    commands[PEER] = ["-c", f"from {ctranslate2_peer.__name__} import answer; answer(*{given!r})"]
     commands["fsr --help"] = ["-m", "fsr", "--help"]
     rounds = [[run_python(*command) for command in commands.values()] for _ in range(2)]
     for name, *runs in zip(commands, *rounds, strict=True):
@@ -193,7 +194,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=runs, nargs="+", default=list(runs))
-    parser.add_argument("--stories", type=int, default=16, help="for options; the other parts take a share of it")
+    parser.add_argument("--stories", type=int, default=12, help="for options; the other parts take a share of it")
     arguments = parser.parse_args()
     print(f"{torch.get_num_threads()} threads on {os.cpu_count()} cores")
     for name in arguments.only:
