@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 # An answer with less confidence than this is marked as unsure.
 SURE = 0.7
@@ -22,7 +22,7 @@ def _adapter(kind: type) -> Any:
 class _AsJson:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and the HTTP API returns."""
-        return _adapter(type(self)).dump_python(self, mode="json", exclude={"story"}, warnings=False)
+        return _adapter(cast(type, type(self))).dump_python(self, mode="json", exclude={"story"}, warnings=False)
 
     def _repr_html_(self) -> str:
         """What a notebook displays."""

@@ -74,7 +74,7 @@ class Packer(ABC):
 
     def _split_story(self, story: str, start: int) -> list[Piece]:
         kept = {} if self._stories is None else self._stories
-        pieces = kept[story, start] = kept.pop((story, start), None) or self.split(story, STORY, start)
+        pieces = kept[story, start] = kept.pop((story, start), []) or self.split(story, STORY, start)
         if len(kept) > STORIES_KEPT:
             del kept[next(iter(kept))]
         return pieces

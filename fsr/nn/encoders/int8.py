@@ -42,6 +42,7 @@ class Int8Linear(nn.Module):
         self._offsets = torch.full((integers.shape[1],), ROUNDER + ZERO)  # a scalar here is four times as slow
 
     def forward(self, inputs: Tensor) -> Tensor:
+        inputs = inputs.float()  # a coarser step could round a value past 127
         largest = torch.maximum(inputs.amax(dim=-1, keepdim=True), inputs.amin(dim=-1, keepdim=True).neg_())
         steps = largest.clamp_(min=1e-12).div_(MAX_INPUT)
         integers = torch.addcmul(self._offsets, inputs, steps.reciprocal()).view(torch.int32).byte()

@@ -157,7 +157,7 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, rate: fl
     most = max(1, MAX_SCORES // bias[:, 0].numel())
     if queries.shape[1] > most:
         groups = zip(*(each.split(most, dim=1) for each in (queries, keys, values, bias)), strict=True)
-        return torch.cat([attend(*group, rate) for group in groups], dim=1)
+        return torch.cat([attend(query, key, value, own, rate) for query, key, value, own in groups], dim=1)
     scores = torch.baddbmm(bias.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT)
     return dropout(_softmax(scores), rate).view(bias.shape) @ values
 
