@@ -88,7 +88,7 @@ def test_a_format_1_checkpoint_gives_the_answers_that_its_release_gave():
 
 def test_a_format_2_checkpoint_keeps_its_adapters():
     """Release 0.2.0 saved this one with random weights, and gave these probabilities."""
-    reader = Reader.from_pretrained(Path(__file__).parent / "format_2")
+    reader = Reader.from_pretrained(Path(__file__).parent / "format_2", precision="float32")
     result = reader.ask("Ada bought bread and then fed the hen.", "What did Ada buy?", ["bread", "a hen", "the sky"])
     assert [option.probability for option in result.options] == pytest.approx([0.15108, 0.47497, 0.37395], abs=1e-4)
 
