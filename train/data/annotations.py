@@ -20,7 +20,7 @@ from fsr.paths import cache_folder, digest, write_atomically
 from fsr.types import Analysis
 
 TEXTS_AT_ONCE, TEXTS_KEPT = 256, 512
-RULES = 2  # raise it when a change to the code of `fsr.language` changes its output
+RULES = 3  # raise it when a change to the code of `fsr.language` changes its output
 RELEASE_FILES = "e033c4ddd563d3e8d82287db3f292bbc"  # `_digest_files` of the release `spacy_model.VERSION`
 _ANALYSIS = TypeAdapter(Analysis)
 

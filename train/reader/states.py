@@ -18,7 +18,7 @@ from fsr.nn.encoders.t5_stack import CROSS_OPTION_DISTANCE
 from fsr.nn.pieces import Window
 from fsr.paths import cache_folder, digest, write_atomically
 
-ARITHMETIC = 2  # raise it when a change to an encoder's code changes its states
+ARITHMETIC = 3  # raise it when a change to an encoder's code changes its states
 
 
 class StateCache:
@@ -42,7 +42,12 @@ class StateCache:
             if not (path := self.path(window)).exists():
                 write_atomically(path, save({"states": self._reader.read(window).half().cpu()}))
 
+    def read(self, window: Window) -> Tensor:
+        """(pieces, width) in float16. A window that is not in the cache is encoded first."""
+        self.fill([window])
+        return load_file(self.path(window))["states"]
+
     def load(self, examples: Sequence[Example]) -> Tensor:
         """(windows, pieces, width) in float16, padded with zeros."""
-        states = [load_file(self.path(window))["states"] for example in examples for window in example.windows]
+        states = [self.read(window) for example in examples for window in example.windows]
         return pad_sequence(states, batch_first=True)
