@@ -15,7 +15,7 @@ from fsr.language.annotator import Annotator
 from fsr.model.checkpoint import find_checkpoint, load_checkpoint
 from fsr.model.networks import Network
 from fsr.nn.devices import choose_device
-from fsr.types import Analysis, Question, Result
+from fsr.types import Analysis, Question, Result, StoryLabel
 
 
 class Reader:
@@ -81,6 +81,7 @@ class Reader:
     def about(
         self,
         story: str,
+        labels: Sequence[StoryLabel] = (),
         *,
         read_all: bool = False,
         unanswerable: float | None = None,
@@ -88,12 +89,19 @@ class Reader:
     ) -> StorySession:
         """Open a story for questions that are asked one by one. They share its parse and its lowest encoder layers.
 
-        `pause` is called between passages and between parsed chunks, and may raise to stop the work.
+        `labels` are the numbers that a worksheet printed beside its paragraphs or lines. `pause` is called between
+        passages and between parsed chunks, and may raise to stop the work.
         """
         limits.check_story(story)
         limits.check_share(unanswerable)
         return StorySession(
-            story, self.network, self.annotator, read_all=read_all, unanswerable=unanswerable, pause=pause
+            story,
+            self.network,
+            self.annotator,
+            labels=labels,
+            read_all=read_all,
+            unanswerable=unanswerable,
+            pause=pause,
         )
 
 

@@ -198,12 +198,15 @@ class FramePath:
 # "not stated" is said only of a story that was read whole, and "not found" of one that was read in part.
 Status = Literal["answered", "implied", "not stated", "not found", "unsupported"]
 # What a question asks for. The last four are for a person to answer, and have the status "unsupported".
-Kind = Literal["choice", "selection", "ordering", "open", "opinion", "long answer", "picture", "missing part"]
+Kind = Literal[
+    "choice", "selection", "ordering", "open", "opinion", "long answer", "picture", "missing part", "sorting"
+]
 _UNSUPPORTED = {
     "opinion": "This asks for the pupil's own opinion or experience, so it has no single answer.",
     "long answer": "This asks for a longer piece of writing, which the model cannot give.",
     "picture": "This is about a picture, and the model reads only text.",
     "missing part": "This names a paragraph, line or earlier question that the model was not given.",
+    "sorting": "The model puts things in order only by when they happen.",
 }
 _NO_SPAN = {
     "implied": "Not stated in so many words.",
@@ -231,6 +234,7 @@ class Result(_AsJson):
     evidence: tuple[Evidence, ...] = ()
     unsure: bool
     read: tuple[Span, ...] = ()
+    scope: Span | None = None  # the part of the story that the question names
     status: Status = "answered"
     alternatives: tuple[Alternative, ...] = ()
     tied: tuple[int, ...] = ()
@@ -260,4 +264,6 @@ class Result(_AsJson):
         return text[link.source.start : link.source.end]
 
     def share_read(self, story: str) -> float:
-        return sum(part.end - part.start for part in self.read) / len(story)
+        """Of the story, or of the part that the question names. An unsupported question leaves nothing to read."""
+        scope = self.scope or Span(0, len(story))
+        return sum(part.end - part.start for part in self.read or [scope]) / (scope.end - scope.start)

@@ -98,6 +98,21 @@ def tiny_t5(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_flan(tmp_path_factory):
+    """With a decoder, whose heads together are narrower than its states, as flan-t5-small's are."""
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    def build(size):
+        shape = {"d_model": 32, "d_kv": 6, "d_ff": 48, "num_layers": 2, "num_heads": 4, "decoder_start_token_id": 0}
+        config = T5Config(vocab_size=size, feed_forward_proj="gated-gelu", tie_word_embeddings=False, **shape)
+        model = T5ForConditionalGeneration(config)
+        model.lm_head.weight = torch.nn.Parameter(torch.randn(size, 32) / 4)
+        return model
+
+    return save_tiny(tmp_path_factory.mktemp("flan"), "base", build)
+
+
+@pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory):
     from transformers import BertConfig, BertModel
 

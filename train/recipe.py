@@ -53,6 +53,9 @@ class ReaderRecipe(_Recipe):
     truth_penalty: float = Field(default=0.05, ge=0)  # the same, on the other linear heads
     verdict_penalty: float = Field(default=0.3, ge=0)
     keep_match: bool = True  # false zeroes the choice head's match term after training, where it only memorises
+    implicit_limit: int = Field(default=1300, ge=0)  # on FairytaleQA's implicit questions that teach the decoder
+    writer: Schedule = Schedule(epochs=1, batch_size=8, learning_rate=2e-3)  # of the adapter with which it writes
+    encoder_dropout: bool = True  # of a fine-tuned one; drawing it takes a quarter of a step on a CPU
     start_from: str | None = None  # a checkpoint
     dev_share: float = Field(default=0, ge=0, le=0.5)  # of the training stories, to choose the best epoch on
     control: Control | None = None  # train on wrong annotations

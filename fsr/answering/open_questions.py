@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
+from torch import Tensor
 
 from fsr.answering.passage_scores import PassageScores
 from fsr.answering.spans import MAX_SPANS
@@ -23,15 +24,25 @@ def repeats_question(answer: str, question: str) -> bool:
     return bool(given) and given <= asked and asked.isdisjoint(("or", "and"))
 
 
+def weigh(passage: PassageScores, calibration: Calibration) -> tuple[Tensor, Tensor]:
+    """The probabilities of the verdicts, and that of the best span being right if the story has an answer."""
+    if passage.look:
+        return calibration.expect_verdict(passage.look.verdict_logits), passage.look.right
+    assert passage.verdict is not None
+    probability = torch.tensor(passage.span_probability, dtype=torch.double)
+    return calibration.weigh_verdict(passage.verdict, probability), calibration.weigh_span(probability)
+
+
 def choose_span(
     story: str, question: Question, found: Sequence[PassageScores], calibration: Calibration, *, read_whole: bool
 ) -> tuple[Result, PassageScores]:
     """The result, and the passage that counted most. Verdicts are probabilities, so passages can be compared."""
-    span_probabilities = torch.tensor([each.span_probability for each in found], dtype=torch.double)
-    heads = torch.stack([each.verdict for each in found if each.verdict is not None])
-    verdicts = calibration.weigh_verdict(heads, span_probabilities)
-    right = (1 - verdicts[:, ABSENT]) * calibration.weigh_span(span_probabilities)
-    spans = [_text(story, each.candidates[0].span) if each.candidates else "" for each in found]
+    verdicts, span_right = (
+        torch.stack(each) for each in zip(*(weigh(each, calibration) for each in found), strict=True)
+    )
+    right = (1 - verdicts[:, ABSENT]) * span_right
+    candidates = [each.look.candidates if each.look else each.candidates for each in found]
+    spans = [_text(story, own[0].span) if own else "" for own in candidates]
     is_echo = torch.tensor([repeats_question(span, question.text) for span in spans])
     gives_up = calibration.abstains(verdicts) | (is_echo & (verdicts[:, STATED] >= verdicts[:, IMPLIED]))
     place = int((right - gives_up.double()).argmax())
@@ -40,14 +51,14 @@ def choose_span(
     confidence = float(right[place])
     if gives_up[place] or not best.candidates:
         status, confidence = "not stated" if read_whole else "not found", float(verdicts[:, ABSENT].min())
-    elif verdict[IMPLIED] > verdict[STATED]:
+    elif verdict[IMPLIED] > verdict[STATED] and (best.look is None or is_echo[place]):
         status, confidence = "implied", float(verdict[IMPLIED])
 
-    span = best.candidates[0].span if status == "answered" else None
+    span = candidates[place][0].span if status == "answered" else None
     weighed = [
         Alternative(_text(story, each), each.start, each.end, probability * float(stated))
-        for passage, stated in zip(found, verdicts[:, STATED], strict=True)
-        for each, probability in passage.candidates
+        for own, stated in zip(candidates, verdicts[:, STATED], strict=True)
+        for each, probability in own
     ]
     taken = [] if span is None else [Alternative(_text(story, span), span.start, span.end, 1.0)]
     for each in sorted(weighed, key=lambda each: -each.probability):

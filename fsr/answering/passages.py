@@ -14,6 +14,7 @@ from fsr.types import Question, Span
 QUESTION_SHARE = 0.25
 # Any other is cut into chunks of whole sentences. A passage is three of them, and shares one with the next passage.
 CHUNK_SIZE, CHUNKS_A_PASSAGE = 150, 3
+MAX_PASSAGES = 4  # at most so many of the most promising are read, unless all are asked for
 OPTION_WEIGHT = 0.5  # of an option's word in the ranking, against one of the question
 _SPACE = re.compile(r"\s+")
 
@@ -21,14 +22,17 @@ _SPACE = re.compile(r"\s+")
 class Passages:
     """Sizes bound words as well as pieces, since one unknown piece can stand for a thousand emoji."""
 
-    def __init__(self, story: str, packer: Packer) -> None:
+    def __init__(self, story: str, packer: Packer, part: Span | None = None) -> None:
+        """With `part`, only that part of the story is cut."""
         self.story = story
+        start, story = (part.start, self.text(part)) if part else (0, story)
         pieces = [start for start, _ in packer.tokenizer.split(story)[1]]
         words = [word.start() for word in WORD.finditer(story)]
         room = int(packer.max_pieces * (1 - QUESTION_SHARE))
         size = max(1, min(CHUNK_SIZE, room // CHUNKS_A_PASSAGE))
         is_short = max(len(pieces), len(words)) <= room
-        self.chunks = [Span(0, len(story))] if is_short else _cut(story, pieces, words, size)
+        chunks = [Span(0, len(story))] if is_short else _cut(story, pieces, words, size)
+        self.chunks = [Span(start + chunk.start, start + chunk.end) for chunk in chunks]
         firsts = range(0, max(1, len(self.chunks) - 1), CHUNKS_A_PASSAGE - 1)
         groups = [self.chunks[first : first + CHUNKS_A_PASSAGE] for first in firsts]
         self.spans = [Span(group[0].start, group[-1].end) for group in groups]

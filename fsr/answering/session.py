@@ -2,43 +2,43 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import islice
 
-import torch
-
 from fsr import limits
-from fsr.answering.choices import choose_option
-from fsr.answering.open_questions import choose_span
-from fsr.answering.passage_scores import PassageScores
-from fsr.answering.passages import Passages, merge
+from fsr.answering.kinds import answer_by_kind
+from fsr.answering.parses import Parses
+from fsr.answering.reading import Conclusion, Reading, Workspace
+from fsr.answering.scope import Layout
+from fsr.answering.selection import judge_options
 from fsr.english import implied_options
 from fsr.errors import InputError, located
 from fsr.explain.attention import name_weights
 from fsr.explain.links import find_links
+from fsr.language.agreement import agrees_with
 from fsr.language.annotator import Annotator
-from fsr.language.joining import join_analyses
-from fsr.language.options import Options, read_options
-from fsr.model.batch import Example, collate
+from fsr.language.options import read_options
 from fsr.model.networks import Branch, Network
-from fsr.model.window_encoder import WindowEncoder
 from fsr.nn.pieces import STORY
-from fsr.types import Analysis, Question, Result, Span
+from fsr.types import Analysis, Kind, Question, Result, Span, StoryLabel
+from fsr.wording.answers import follows_up, needs_a_person
+from fsr.wording.choosing import asks_for_sorting
 
-# Of a longer story, only this many of the most promising passages are read, unless all are asked for.
-MAX_PASSAGES = 4
 # Short texts parse several times as fast together, so a question takes along up to this much of those that follow it.
 QUESTIONS_AHEAD, CHARACTERS_AHEAD = 16, 1_500
+PARTS_KEPT = 8
+_PART_LABEL = re.compile(r"^\s*Part [A-D]\b[\s.:]*")
 
 
 class StorySession:
     """Answers questions about one story, and keeps its parse and lowest encoder layers between them.
 
-    No answer depends on the other questions. `pause` is called after each passage read and each chunk parsed, and may
-    raise to stop the work.
+    No answer depends on the other questions, except that a Part B sees the answer before it. `pause` is called after
+    each passage read and each chunk parsed, and may raise to stop the work.
     """
 
     def __init__(
@@ -47,30 +47,27 @@ class StorySession:
         network: Network,
         annotator: Annotator,
         *,
+        labels: Sequence[StoryLabel] = (),
         read_all: bool = False,
         unanswerable: float | None = None,
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         self.story = story
-        self._pause = pause
         self._network = network
-        self._annotator = annotator
-        self._read_all = read_all
-        self._passages = Passages(story, network.packer)
-        self._windows = WindowEncoder(network.encoder, network.config)
-        self._calibration = deepcopy(network.calibration).cpu().double()
-        if unanswerable is not None:
-            self._calibration.unanswerable.fill_(unanswerable)
-        self._analyses: dict[str, Analysis] = {}
+        self._parses = Parses(story, annotator, pause)
+        self._layout = Layout(story, labels)
+        self._workspace = Workspace(network, self._parses, read_all, unanswerable, pause)
+        self._reading = lru_cache(PARTS_KEPT)(partial(Reading, story, workspace=self._workspace))
 
     def ask(self, question: Question) -> Result:
         return self.inquire(question)[0]
 
     def ask_many(self, questions: Sequence[Question]) -> list[Result]:
-        results = []
+        results: list[Result] = []
         for place, question in enumerate(questions, start=1):
             with located(f"Question {place}"):
-                results += self.inquire(question, following=questions[place : place + QUESTIONS_AHEAD])
+                following = questions[place : place + QUESTIONS_AHEAD]
+                results += self.inquire(question, earlier=results[-1] if results else None, following=following)
         return results
 
     def inquire(
@@ -79,60 +76,62 @@ class StorySession:
         *,
         without: Sequence[Branch] = (),
         guess: bool = False,
+        earlier: Result | None = None,
         following: Iterable[Question] = (),
     ) -> list[Result]:
-        """The result, and then a bare answer with each branch in `without` off, from the same encoder passes."""
+        """The result, and then, where the heads gave it, a bare answer with each branch in `without` off.
+
+        `earlier` is the answer to the question before it. A question that cannot be answered still gets a guess if
+        one option is to be chosen.
+        """
         question = self._checked(question)
-        network, options = self._network, read_options(question.options)
-        if question.text not in self._analyses:
-            self._analyse(question.text, *options.plain, *self._texts_ahead(following))
-        passages = self._passages.rank(question)[: None if self._read_all else MAX_PASSAGES]
-        switched_off = [None, *without]
-        found: list[list[PassageScores]] = [[] for _ in switched_off]
-        for passage in passages:
-            windows = network.packer.pack(
-                self._passages.text(passage), question.text, options.plain, start=passage.start
-            )
-            analyses = [self.analyse_story(passage), *self._analyse(question.text, *options.plain)]
-            example = Example.of(windows, analyses, network.lexicon)
-            with torch.inference_mode():
-                batch = collate([example]).to(network.device)
-                if network.config.has_fixed_states:
-                    batch = replace(batch, states=self._windows.read_all(windows))
-                for own, scores in zip(found, network.compare(batch, switched_off), strict=True):
-                    own.append(PassageScores.of(example, analyses, scores))
-            self._pause()
-        read = merge(passages)
-        (result, best), *others = (self._conclude(question, options, own, read, guess) for own in found)
-        return [
-            self._explain(question, replace(result, read=read, story=self.story), best),
-            *(other for other, _ in others),
-        ]
+        if question.text not in self._parses:
+            self._parses.of_texts(question.text, *read_options(question.options).plain, *self._texts_ahead(following))
+        text = _PART_LABEL.sub("", question.text) or question.text
+        is_follow_up, has_earlier = follows_up(question.text), earlier is not None and earlier.answer is not None
+        scope = self._layout.scope(self._joined(earlier, text) if is_follow_up and earlier and has_earlier else text)
+        lacking: Kind | None = "missing part" if scope.is_missing or (is_follow_up and not has_earlier) else None
+        lacking = needs_a_person(text, self.story, has_options=bool(question.options)) or lacking
+        lacking = "sorting" if asks_for_sorting(text, question.options) else lacking
+        if lacking and (lacking == "sorting" or not question.options):
+            unanswered = Result(question=question.text, answer=None, confidence=0.0, unsure=True, story=self.story)
+            return [replace(unanswered, kind=lacking, status="unsupported")]
+        asked = Question(scope.question, question.options)
+        conclusion = answer_by_kind(self._reading(scope.span), self._layout, asked, without, guess=guess)
+        result = self._explain(question, conclusion, scope.span)
+        if lacking:
+            return [replace(result, kind=lacking, status="unsupported", unsure=True)]
+        return [result, *(replace(each, question=question.text) for each in conclusion.without)]
+
+    def judge(self, question: Question, options: Sequence[int]) -> list[float]:
+        """For each of those options, the probability that it is right, whatever the others are."""
+        scope = self._layout.scope(question.text)
+        judged = judge_options(self._reading(scope.span), Question(scope.question, question.options), options)
+        return judged.odds[list(options)].sigmoid().tolist()
+
+    def agrees(self, question: str, answer: str, key: str) -> bool:
+        """Whether an open answer means what its key does. With a decoder, a paraphrase does too."""
+        decoder = self._network.decoder
+        return agrees_with(answer, key, question, decoder and decoder.entails)
 
     @property
     def chunks(self) -> Sequence[Span]:
         """The parts in which the story is parsed, each of which `analyse_story` takes."""
-        return self._passages.chunks
+        return self._reading(self._layout.whole).passages.chunks
 
     def analyse_story(self, part: Span | None = None) -> Analysis:
         """A long story is parsed chunk by chunk, and only where it is needed."""
-        parts = []
-        for chunk in self._passages.chunks_of(part or Span(0, len(self.story))):
-            text = self._passages.text(chunk)
-            is_new = text not in self._analyses
-            parts.append((chunk.start, self._analyse(text)[0]))
-            if is_new:
-                self._pause()
-        return parts[0][1] if len(self._passages.chunks) == 1 else join_analyses(parts)
+        whole = self._layout.whole
+        return self._parses.of_chunks(self._reading(whole).passages.chunks_of(part or whole))
 
     def analyse_question(self, question: Question) -> list[Analysis]:
         """The question's analysis, and then each option's, with offsets into the option as it was given."""
-        return self._analyse(question.text, *question.options)
+        return self._parses.of_texts(question.text, *question.options)
 
-    def _analyse(self, *texts: str) -> list[Analysis]:
-        if new := [text for text in dict.fromkeys(texts) if text not in self._analyses]:
-            self._analyses.update(zip(new, self._annotator.annotate(new), strict=True))
-        return [self._analyses[text] for text in texts]
+    def _joined(self, earlier: Result, text: str) -> str:
+        """A Part B with its Part A and that one's answer before it. It asks about all of the story again."""
+        before = self._layout.scope(_PART_LABEL.sub("", earlier.question)).question
+        return f"{before} {earlier.answer}"[-limits.MAX_QUESTION_CHARACTERS // 2 :] + f" {text}"
 
     def _texts_ahead(self, questions: Iterable[Question]) -> list[str]:
         texts: list[str] = []
@@ -150,20 +149,19 @@ class StorySession:
             raise InputError("The question has no options, and this checkpoint was not trained on open questions.")
         return question
 
-    def _conclude(
-        self, question: Question, options: Options, found: Sequence[PassageScores], read: tuple[Span, ...], guess: bool
-    ) -> tuple[Result, PassageScores]:
-        if question.options:
-            return choose_option(question, options, found, self._calibration, guess=guess)
-        read_whole = read == (Span(0, len(self.story)),)
-        return choose_span(self.story, question, found, self._calibration, read_whole=read_whole)
-
-    def _explain(self, question: Question, result: Result, best: PassageScores) -> Result:
-        lexicon = self._network.lexicon
+    def _explain(self, question: Question, conclusion: Conclusion, scope: Span) -> Result:
+        """The result for the question as it was asked. Links are found only within the passage that counted most."""
+        result, best, lexicon = conclusion.result, conclusion.best, self._network.lexicon
+        result = replace(
+            result, question=question.text, story=self.story, scope=None if scope == self._layout.whole else scope
+        )
+        if best is None:
+            return result
         asked, *offered = self.analyse_question(question)
-        chosen = None if result.choice is None else offered[result.choice]
+        chosen = offered[result.choices[0]] if len(result.choices) == 1 else None
+        inside = tuple(each for each in result.support if best.extent.start <= each.start < best.extent.end)
         return replace(
             result,
-            frame_paths=find_links(lexicon, best.analyses[STORY], asked, chosen, result),
+            frame_paths=find_links(lexicon, best.analyses[STORY], asked, chosen, replace(result, support=inside)),
             frame_attention=name_weights(lexicon, best.frames),
         )

@@ -121,7 +121,7 @@ def _serve(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _load(arguments: argparse.Namespace) -> Callable[[str], StorySession]:
+def _load(arguments: argparse.Namespace) -> Callable[..., StorySession]:
     """Load the model, and return the function that opens a story with the given settings."""
     limits.check_share(arguments.unanswerable)
     reader = fsr.Reader.from_pretrained(arguments.model, device=arguments.device)

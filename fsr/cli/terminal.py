@@ -31,10 +31,17 @@ def format_answer(answered: AnsweredItem) -> str:
     assert result is not None
     lines = [one_line(f"{item.number}. {result.question}" if item.number else result.question)]
     for index, option in enumerate(result.options):
-        mark = ">" if index == result.choice else " "
+        mark = (
+            " "
+            if index not in result.choices
+            else str(result.choices.index(index) + 1)
+            if result.kind == "ordering"
+            else ">"
+        )
         lines.append(f"{mark} {item.letter(index)}. {option.probability:6.1%}  {one_line(option.text)}")
-    if result.span is not None:
-        lines.append(f"> {result.confidence:6.1%}  {one_line(result.answer or '')}")
+    if result.answer is not None and result.kind != "choice" and result.status != "unsupported":
+        letters = ", ".join(map(item.letter, result.choices))
+        lines.append(f"> {result.confidence:6.1%}  {letters or one_line(result.answer)}")
     if result.tied:
         lines.append(f"A tie between {' and '.join(map(item.letter, result.tied))}.")
     elif result.remark:
@@ -45,6 +52,8 @@ def format_answer(answered: AnsweredItem) -> str:
     lines += [f"Evidence: {one_line(item.story[found.start : found.end])}" for found in result.evidence]
     if (share := result.share_read(item.story)) < 1:
         lines.append(f"Read the most promising {share:.0%} of the story. Add --read-all to read all of it.")
+    if (marked := answered.mark) and not marked.agrees:
+        lines.append(one_line(f"Differs from the key: {item.key_text}"))
     lines += [f"Check: {flag.message}" for flag in answered.flags or ()]
     return "\n".join(lines)
 

@@ -17,23 +17,26 @@ TEMPERATURE = 0.05
 RUNNER_UP_SHARE = 0.3
 
 
-def weigh_sentences(windows: Sequence[Window], story: Analysis, states: Tensor, spans: Tensor | None) -> Tensor:
-    """(options, sentences), with one row for an open question. Each row sums to 1.
+def weigh_sentences(
+    windows: Sequence[Window], story: Analysis, states: Tensor, spans: Tensor | None
+) -> tuple[Tensor, Tensor]:
+    """The weights, (options, sentences), with one row for an open question, and the likeness, (1 + options, sentences).
 
     A sentence weighs more the more the span head points into it, and the more its pieces are like those of the question
     and the option. states: (windows, pieces, width); spans: (windows, 2, pieces).
     """
-    rows = []
+    rows, likeness = [], []
     for row, window in enumerate(windows):
         in_sentence = overlap(window, [story.sentences])
         parts = [QUESTION, *(part for part in window.parts.unique().tolist() if part >= FIRST_OPTION)]
         question, *options = _likeness(window, states[row], in_sentence, parts)
+        likeness += options if row else [question, *options]
         weights = (question + torch.stack(options) if options else question[None]) / TEMPERATURE
         if spans is not None:
             pointed = spans[row, :, : len(window)].exp().mean(dim=0) @ in_sentence.float()
             weights = weights + pointed.clamp(min=1e-9).log()
         rows.append(weights.softmax(dim=-1))
-    return torch.cat(rows)
+    return torch.cat(rows), torch.stack(likeness)
 
 
 def choose_evidence(

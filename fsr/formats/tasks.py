@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fsr.types import Item
-from fsr.wording.choosing import asks_for_order, count_to_select, read_statements
+from fsr.wording.choosing import asks_for_order, asks_for_sorting, count_to_select, read_statements
 
 SELECT_ALL, PUT_IN_ORDER = "Select all that apply.", "Put these in order."
 
@@ -11,7 +11,7 @@ SELECT_ALL, PUT_IN_ORDER = "Select all that apply.", "Put these in order."
 def is_ordering(item: Item) -> bool:
     question = item.question
     is_asked = len(question.options) > 1 and asks_for_order(question.text, question.options)
-    return is_asked and read_statements(question) is None
+    return (is_asked or asks_for_sorting(question.text, question.options)) and read_statements(question) is None
 
 
 def is_selection(item: Item) -> bool:

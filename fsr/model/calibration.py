@@ -52,12 +52,18 @@ class Calibration(nn.Module):
         """The probability of "none of these", from the same odds."""
         return _logistic(self.none, odds)
 
-    def weigh_verdict(self, verdict: Tensor, span_probability: Tensor) -> Tensor:
-        """The probabilities of STATED, IMPLIED and ABSENT, by Bayes' rule for the expected share of the last."""
+    def verdict_logits(self, verdict: Tensor, span_probability: Tensor) -> Tensor:
+        """Those of STATED, IMPLIED and ABSENT, where FITTED_UNANSWERABLE of the questions are of the last kind."""
         head_slopes, span_slopes, offsets = self.verdict
+        return head_slopes * verdict + span_slopes * span_probability.logit(eps=1e-4)[..., None] + offsets
+
+    def expect_verdict(self, logits: Tensor) -> Tensor:
+        """Their probabilities, by Bayes' rule for the share of unanswerable questions that is expected."""
         prior = self.unanswerable.logit(eps=1e-9) - torch.tensor(FITTED_UNANSWERABLE).logit()
-        logits = head_slopes * verdict + span_slopes * span_probability.logit(eps=1e-4)[..., None] + offsets
         return (logits + prior * (torch.arange(3) == ABSENT)).softmax(dim=-1)
+
+    def weigh_verdict(self, verdict: Tensor, span_probability: Tensor) -> Tensor:
+        return self.expect_verdict(self.verdict_logits(verdict, span_probability))
 
     def weigh_span(self, span_probability: Tensor) -> Tensor:
         """The probability that the best span is right, if the story has an answer."""

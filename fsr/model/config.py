@@ -25,6 +25,8 @@ class ModelConfig(Settings):
     # The trainer sets these two from its data and its starting checkpoint.
     judges_options: bool = False  # whether a head scores each option on its own
     open_questions: bool = False  # whether there are span and verdict heads
+    decoder: bool = False  # whether a frozen Flan-T5's decoder takes a second look, and writes answers
+    writer_rank: int = Field(default=4, gt=0)  # of the adapter with which it writes
     width: int = Field(default=128, gt=0)  # of both branches and the head
     heads: int = Field(default=4, gt=0)
     alpha: float = Field(default=0.5, ge=0, le=1)

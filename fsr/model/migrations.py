@@ -23,7 +23,7 @@ _ADDED_IN_4 = (
 
 
 def migrate(tensors: dict[str, Tensor], version: int, network: Network) -> dict[str, Tensor]:
-    """`network` is newly built, so its calibration is the identity."""
+    """`network` is newly built, so its calibration is the identity. Format 5 only adds the optional decoder."""
     steps = (_from_1, _from_2, _from_3)
     for step in steps[max(version, 1) - 1 :]:
         tensors = step(tensors, network)

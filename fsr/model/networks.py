@@ -17,6 +17,7 @@ from fsr.model.config import ModelConfig
 from fsr.model.excerpts import ExcerptPacker
 from fsr.model.frame_branch import FrameBranch, Framed, Represented
 from fsr.model.packing import PACKERS, Packer
+from fsr.model.prompts import PromptedDecoder, can_decode
 from fsr.model.span_head import SpanHead, SpanScores
 from fsr.model.states import States
 from fsr.model.syntax_branch import SyntaxBranch
@@ -64,7 +65,7 @@ class Network(nn.Module):
         super().__init__()
         if config.packer == "one-pass" and not isinstance(encoder, T5Encoder):
             raise InputError("The one-pass packer needs T5's relative positions. Set model.packer to per-option.")
-        self.config = config.model_copy(update={"encoder": encoder.config})
+        self.config = config.model_copy(update={"encoder": encoder.config, "decoder": can_decode(encoder, config)})
         self.lexicon = lexicon
         self.encoder = encoder
         if config.adapter_rank:
@@ -93,6 +94,7 @@ class Network(nn.Module):
             else None
         )
         self.calibration = Calibration()
+        self.decoder = PromptedDecoder(encoder, config, max_pieces) if self.config.decoder else None
         # Each feature's statistics in the training data. They stay at the identity when the states change in training.
         self.register_buffer("state_mean", torch.zeros(encoder.width))
         self.register_buffer("state_scale", torch.ones(encoder.width))

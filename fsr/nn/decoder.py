@@ -31,11 +31,30 @@ _MATRICES = {
     "contract": ["2.DenseReluDense.wo"],
 }
 _OUTPUT = "lm_head"
+ADAPTED = ("mix", "cross_query", "cross_mix")
+
+# Low-rank updates (LoRA) of the ADAPTED matrices, as `adapter_shapes` names them. They are applied beside the weights,
+# so that one copy of those, in int8, serves with and without them.
+Adapter = Mapping[str, Tensor]
 
 
 def has_decoder(files: EncoderFiles) -> bool:
     """Whether an encoder's files hold a decoder of Flan-T5's shape too."""
     return files.hf_config.get("feed_forward_proj") == "gated-gelu" and f"{_OUTPUT}.weight" in files.tensors
+
+
+def adapter_shapes(hf_config: Mapping[str, Any], rank: int) -> dict[str, tuple[int, int, int]]:
+    """Each tensor is (layers, outputs, inputs)."""
+    layers, width, inner = (
+        hf_config["num_decoder_layers"],
+        hf_config["d_model"],
+        hf_config["num_heads"] * hf_config["d_kv"],
+    )
+    shapes: dict[str, tuple[int, int, int]] = {}
+    for name in ADAPTED:
+        inputs, outputs = (width, inner) if name == "cross_query" else (inner, width)
+        shapes |= {f"{name}_down": (layers, rank, inputs), f"{name}_up": (layers, outputs, rank)}
+    return shapes
 
 
 class Memory(NamedTuple):
@@ -56,6 +75,18 @@ class StateAttention(nn.Module):
         return likeness.softmax(dim=-1) @ memory.states
 
 
+class Product(nn.Module):
+    """A matrix product in its weight's precision, from float32 and back."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.linear = linear(weight)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = self.linear(inputs.to(self.linear.weight.dtype))
+        return outputs.float()
+
+
 class DecoderLayer(nn.Module):
     def __init__(
         self,
@@ -74,27 +105,34 @@ class DecoderLayer(nn.Module):
         self.keys, self.values = nn.Parameter(keys.mT.contiguous()), nn.Parameter(values)
         self.attention = StateAttention()
 
-    def forward(self, hidden: Tensor, bias: Tensor, memory: Memory, earlier: Tensor | None) -> tuple[Tensor, Tensor]:
-        """The next hidden states, and the keys and values of all steps so far."""
+    def forward(
+        self, hidden: Tensor, bias: Tensor, memory: Memory, earlier: Tensor | None, adapter: Adapter
+    ) -> tuple[Tensor, Tensor]:
+        """The next hidden states, and the keys and values of all steps so far. `adapter` is this layer's."""
+
+        def adapted(name: str, inputs: Tensor) -> Tensor:
+            outputs: Tensor = getattr(self, name)(inputs)
+            return outputs + inputs @ adapter[f"{name}_down"].T @ adapter[f"{name}_up"].T if adapter else outputs
+
         first, second, third = self.norms
         projected = self.query_key_value(first(hidden)).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         so_far = projected[1:] if earlier is None else torch.cat([earlier, projected[1:]], dim=3)
         attended = (projected[0] @ so_far[0].mT + bias).softmax(dim=-1) @ so_far[1]
-        hidden = hidden + self.mix(attended.transpose(1, 2).flatten(2))
+        hidden = hidden + adapted("mix", attended.transpose(1, 2).flatten(2))
 
         windows, steps = hidden.shape[:2]
-        queries = self.cross_query(second(hidden)).to(self.keys.dtype).view(windows * steps, self.heads, -1)
+        queries = adapted("cross_query", second(hidden)).to(self.keys.dtype).view(windows * steps, self.heads, -1)
         queries = (queries.transpose(0, 1) @ self.keys.mT).transpose(0, 1).reshape(windows, steps * self.heads, -1)
         found = self.attention(queries, memory).view(windows * steps, self.heads, -1)
         found = (found.transpose(0, 1) @ self.values.mT).transpose(0, 1).reshape(windows, steps, -1)
-        hidden = hidden + self.cross_mix(found.float())
+        hidden = hidden + adapted("cross_mix", found.float())
 
         gate, inner = self.expand(third(hidden)).chunk(2, dim=-1)
         return hidden + self.contract(gelu(gate, approximate="tanh") * inner), so_far
 
 
 class Decoder(nn.Module):
-    """It is frozen. In int8 it runs on the CPU only; with "bfloat16" its products run under autocast."""
+    """It is frozen. In int8 it runs on the CPU only."""
 
     def __init__(self, files: EncoderFiles, precision: Precision, device: torch.device) -> None:
         super().__init__()
@@ -117,12 +155,11 @@ class Decoder(nn.Module):
 
         def projection(prefix: str, name: str) -> nn.Module:
             if stored is None:
-                return linear(matrix(prefix + name).to(self._dtype))
+                return Product(matrix(prefix + name).to(self._dtype))
             return Int8Linear(stored[f"{prefix}{name}.0"], stored[f"{prefix}{name}.1"])
 
         is_halved = precision == "bfloat16" or (precision == "int8" and has_bfloat16(device))
         self._dtype = torch.bfloat16 if is_halved else torch.float32
-        self._autocast = partial(torch.autocast, device.type, torch.bfloat16, enabled=precision == "bfloat16")
         self.start, self.end = hf_config["decoder_start_token_id"], hf_config["eos_token_id"]
         self._max_distance: int = hf_config.get("relative_attention_max_distance", 128)
         self.embeddings = nn.Embedding.from_pretrained(tensor("", "shared"))
@@ -132,7 +169,7 @@ class Decoder(nn.Module):
             for prefix in layers
         )
         self.final_norm = Norm(tensor("decoder.", "final_layer_norm").float(), hf_config)
-        self.output = linear(tensor("", _OUTPUT).to(self._dtype))  # in int8 it would cause nine tenths of the error
+        self.output = Product(tensor("", _OUTPUT).to(self._dtype))  # in int8 it would cause nine tenths of the error
         self.requires_grad_(False).to(device)
 
     def forward(
@@ -140,8 +177,10 @@ class Decoder(nn.Module):
         ids: Tensor,
         distances: Tensor,
         states: Tensor,
+        *,
         is_piece: Tensor | None = None,
         earlier: Sequence[Tensor] | None = None,
+        adapter: Adapter | None = None,
     ) -> tuple[Tensor, list[Tensor]]:
         """The log probabilities of the piece after each step, and each layer's keys and values.
 
@@ -154,15 +193,15 @@ class Decoder(nn.Module):
         bias = self.distance_bias(buckets).float().permute(2, 0, 1).masked_fill(distances < 0, -torch.inf)
         hidden, kept = self.embeddings(ids.to(device)).float(), []
         memory = Memory(states, states.mT.contiguous(), is_piece)
-        with self._autocast():
-            for place, layer in enumerate(self.layers):
-                hidden, own = layer(hidden, bias, memory, None if earlier is None else earlier[place])
-                kept.append(own)
-            return self.output(self.final_norm(hidden).to(self._dtype)).float().log_softmax(dim=-1), kept
+        for place, layer in enumerate(self.layers):
+            own_adapter = {name: tensor[place] for name, tensor in (adapter or {}).items()}
+            hidden, own = layer(hidden, bias, memory, None if earlier is None else earlier[place], own_adapter)
+            kept.append(own)
+        return self.output(self.final_norm(hidden)).log_softmax(dim=-1), kept
 
     @torch.inference_mode()
     def score(self, states: Tensor, texts: Sequence[Sequence[int]]) -> list[Tensor]:
-        """For each text, the log probability of each of its pieces. One pass serves all, as a tree of their prefixes."""
+        """The log probability of each piece of each text. One pass serves all, as a tree of their prefixes."""
         prefixes = sorted({tuple(text[:length]) for text in texts for length in range(len(text))})
         row = {prefix: place for place, prefix in enumerate(prefixes)}
         distances = torch.full((len(row), len(row)), -1)
@@ -175,13 +214,11 @@ class Decoder(nn.Module):
         return [found[[row[tuple(text[:length])] for length in range(len(text))], list(text)] for text in texts]
 
     @torch.inference_mode()
-    def write(self, states: Tensor, never_first: Sequence[int] = ()) -> Iterator[tuple[int, float]]:
+    def write(self, states: Tensor, adapter: Adapter | None = None) -> Iterator[tuple[int, float]]:
         """The likeliest piece at each step and its log probability, up to and including the closing piece."""
         piece, earlier, step = self.start, None, 0
-        states = states[None].to(self._dtype)
         while piece != self.end:
-            found, earlier = self(torch.tensor([[piece]]), torch.arange(step, -1, -1)[None], states, None, earlier)
-            if not step:
-                found[0, 0, [self.end, *never_first]] = -torch.inf
-            best, piece, step = float(found.max()), int(found.argmax()), step + 1
-            yield piece, best
+            distances = torch.arange(step, -1, -1)[None]
+            found, earlier = self(torch.tensor([[piece]]), distances, states[None], earlier=earlier, adapter=adapter)
+            piece, step = int(found.argmax()), step + 1
+            yield piece, float(found.max())

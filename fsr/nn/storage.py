@@ -22,7 +22,7 @@ from fsr.nn import hub
 from fsr.nn.settings import Settings, describe_invalid
 from fsr.paths import ASSETS, write_atomically
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
 
 Config = TypeVar("Config", bound=Settings)

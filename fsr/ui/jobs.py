@@ -21,8 +21,9 @@ def answer_sheet(
     reader: Reader, pause: Pause, sheet: Sheet, title: str, check: bool, read_all: bool
 ) -> Iterator[dict[str, Any]]:
     """Yield each card with the parse of its evidence, then the downloads, and then the rest of each story's parse."""
-    stories, total = list(list_stories(sheet)), len(sheet.items)
-    about = lru_cache(maxsize=2)(lambda story: reader.about(story, read_all=read_all, pause=pause))
+    labels = {story: item.labels for story, item in list_stories(sheet).items()}
+    stories, total = list(labels), len(sheet.items)
+    about = lru_cache(2)(lambda story: reader.about(story, labels.get(story, ()), read_all=read_all, pause=pause))
     answers: list[AnsweredItem] = []
     sent: set[tuple[int, Span]] = set()
 
@@ -34,7 +35,8 @@ def answer_sheet(
                 yield describe_part(index, chunk, about(story).analyse_story(chunk))
 
     yield {"status": f"Answering 1 of {total}…"}
-    for place, answered in enumerate(answer_items(about, sheet.items, check=check, without=reader.network.branches)):
+    in_turn = answer_items(lambda story, _: about(story), sheet.items, check=check, without=reader.network.branches)
+    for place, answered in enumerate(in_turn):
         answers.append(answered)
         story, asked, chunks, reason = answered.item.story, [], [], None
         if result := answered.result:

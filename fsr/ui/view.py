@@ -47,9 +47,8 @@ def describe_card(
         "asked": list(map(_compact, asked)),
         "reason": reason,
     }
-    return json.dumps(
-        card | {name: getattr(result, name, ()) for name in ("evidence", "support", "read")}, default=vars
-    )
+    spans = {name: getattr(result, name, ()) for name in ("evidence", "support", "read")}
+    return json.dumps(card | spans | {"scope": result and result.scope}, default=vars)
 
 
 def describe_part(story: int, chunk: Span, analysis: Analysis) -> str:

@@ -11,7 +11,7 @@ import torch
 from markupsafe import Markup
 
 from fsr import limits
-from fsr.answering.session import MAX_PASSAGES
+from fsr.answering.passages import MAX_PASSAGES
 from fsr.errors import FSRError, InputError, located
 from fsr.formats.sheet import Sheet
 from fsr.language.annotator import Annotator
@@ -30,6 +30,9 @@ class ZeroGpu:
 
     def __init__(self, readers: Mapping[str, Reader]) -> None:
         self._readers = readers
+        for reader in readers.values():
+            if reader.network.decoder is not None:  # what a forked process loads is lost with it
+                reader.network.decoder.load()
         # Outside that process the weights on the GPU cannot be read, so parsing gets its own on the CPU.
         self.parser = Reader(next(iter(readers.values())).network, Annotator(torch.device("cpu")))
 

@@ -48,20 +48,30 @@ _ANY_COUNT = re.compile(
 _JOINED = re.compile(r"\w[\"\u201d]?(?:, ?| and | ?[&/;] ?| [-\u2013] )[\"\u201c]?\w")
 MOST_PAIRED_OPTIONS = 4  # a question that asks for two of its options has more, as a rule
 
-_EVENTS = r"(?:(?:the|these)(?: [\w-]+){0,2} (?:events|sentences|steps|statements|stages|actions|things)|them)\b"
+_EVENTS = (
+    r"(?:(?:the|these)(?: [\w-]+){0,2} (?:events|sentences|steps|statements|stages|actions|things|captions|details)"
+    r"|them)\b"
+)
 _PUTS_IN_ORDER = re.compile(
-    rf"{COMMAND}(?:(?:put|place|(?:re)?arrange|(?:re)?write|list|number|order|sort|drag|show|use|cut)\b[^.?]{{0,120}}"
+    rf"(?:{COMMAND}|\bby )(?:(?:put(?:ting)?|plac(?:e|ing)|(?:re)?arrange|(?:re)?write|list|number|order"
+    r"|sort|drag|show|use|cut|rank|organi[sz]e)\b[^.?]{0,120}"
     r"\b(?:(?:in|into|show) (?:the |their |a )?(?:[\w-]{1,15} )?(?:order(?! to| for| that \w+ (?:can|may))|sequence)"
     r"|from (?:first|earliest|beginning|start|1))\b"
-    rf"|(?:number|order|re-?order|rearrange|arrange|sequence) {_EVENTS}|(?:order|sequence) (?:the following|these)\b)",
+    rf"|(?:number|(?:re-?)?order|(?:re)?arrang|sequenc|organi[sz])(?:e|ing)? {_EVENTS}"
+    r"|(?:order|sequence) (?:the following|these)\b)"
+    rf"|\bby (?:ordering|sequencing)\b|\bhow should {_EVENTS} be (?:arranged|ordered|sequenced)"
+    rf"|{COMMAND}(?:put|place|complete|fill in|create|make|build)\b(?=[^.?]{{0,120}}\b{_EVENTS})"
+    r"[^.?]{0,120}\btime ?line\b",
     re.IGNORECASE,
 )
 _ASKS_ORDER = re.compile(
     r"\bin (?:what|which) (?:order|sequence)\b"
+    rf"|{COMMAND}(?:show|give|write|tell|mark) the (?:\w+ )?(?:order|sequence) (?:in which|of)\b"
     r"|\bwhat(?: is|'s| was) the "
     r"(?:(?:correct|right|chronological) (?:order|sequence)|(?:order|sequence) of (?:the )?events)",
     re.IGNORECASE,
 )
+_SORTS = re.compile(rf"{COMMAND}(?:put|place|(?:re)?arrange|write|list|number|order|sort|rank)\b", re.IGNORECASE)
 _NOT_BY_TIME = re.compile(
     r"\b(?:alphabetical|abc|numerical|size) order|\border of (?:size|importance|height|age|length)"
     r"|\bfrom (?:most|least|(?!earli)\w{1,12}est) ",
@@ -82,13 +92,21 @@ _ALL, _NONE = (
 )
 
 Moment = Literal["first", "last", "before", "after"]
+_HAPPENS = r"(?:happen(?:s|ed)?|occur(?:s|red)?|comes?|came|place|do)"
 _MOMENT = re.compile(
-    r"\b(?:(?:right|just|immediately|directly|straight|soon|shortly|happen(?:s|ed)?|occur(?:s|red)?|comes?|came|place"
-    r"|do|next) (?P<near>before|after)"
-    rf"|(?<!\bat )(?P<end>first|last)(?= ?[?.:]|$| in (?:the|this) {STORY}| of all| when\b)"
+    rf"\b(?:(?:right|just|immediately|directly|straight|soon|shortly|next|{_HAPPENS})"
+    r" (?P<near>before|after|as soon as|follows|followed)"
+    r"|(?<!\bat )(?P<end>first|last|earliest|most recently)"
+    rf"(?= ?[?.:]|$| in (?:the|this) {STORY}| in [\w ]{{1,40}}['\u2019]s life| of all| when\b| after\b| before\b)"
     r"|the (?:very )?(?P<named>first|last|final|earliest) (?:thing|event|step|one|person|place|to))\b",
     re.IGNORECASE,
 )
+_MOMENTS: dict[Moment, tuple[str, ...]] = {
+    "first": ("first", "earliest"),
+    "last": ("last", "final", "most recently"),
+    "before": ("before",),
+    "after": ("after", "as soon as", "follows", "followed"),
+}
 _ASKS_NO_EVENT = re.compile(rf"{COMMAND}(?:why|how)\b", re.IGNORECASE)
 _LAST_QUESTION = re.compile(r"\s(?=(?:Which|What|Choose|Select)\b[^.?]{0,200}[.?:]?$)")
 
@@ -128,8 +146,20 @@ def asks_for_order(text: str, options: Sequence[str] = ()) -> bool:
     is_told = _PUTS_IN_ORDER.search(text)
     if not (is_told or _ASKS_ORDER.search(text)) or _NOT_BY_TIME.search(text):
         return False
-    are_lists = all(len(_STEP.findall(option)) > bool(is_told) for option in options)
-    return len(options) < 2 or not (are_lists or _are_reordered(options))
+    return not _are_orders(options, is_told=bool(is_told))
+
+
+def asks_for_sorting(text: str, options: Sequence[str]) -> bool:
+    """Whether the options are to be put in an order other than the story's, such as by size."""
+    text = without_quotations(text)
+    is_told = len(options) > 1 and bool(_SORTS.search(text) and _NOT_BY_TIME.search(text))
+    return is_told and not _are_orders(options, is_told=True)
+
+
+def _are_orders(options: Sequence[str], *, is_told: bool) -> bool:
+    """Whether each option is itself an order. A command to order them makes that less likely."""
+    are_lists = all(len(_STEP.findall(option)) > is_told for option in options)
+    return len(options) > 1 and (are_lists or _are_reordered(options))
 
 
 def _are_reordered(options: Sequence[str]) -> bool:
@@ -149,13 +179,15 @@ def without_quotations(text: str) -> str:
 
 def find_moment(text: str) -> Moment | None:
     """Whether it asks for the first or last event, or for the one just before or after another."""
-    moments: dict[str, Moment] = {"first": "first", "earliest": "first", "before": "before", "after": "after"}
     text = without_quotations(text)
     if not (found := _MOMENT.search(text)) or _ASKS_NO_EVENT.search(text, 0, found.start()):
         return None
-    if not found["near"] and re.search(r"\b(?:after|before)\b", text, re.IGNORECASE):
-        return None  # the first of only some events
-    return moments.get((found["near"] or found["end"] or found["named"]).lower(), "last")
+    word = (found["near"] or found["end"] or found["named"]).lower()
+    moment = next(moment for moment, words in _MOMENTS.items() if word in words)
+    if not found["near"] and (bound := re.search(r"\b(?:after|before)\b", text, re.IGNORECASE)):
+        nearest: dict[tuple[Moment, str], Moment] = {("first", "after"): "after", ("last", "before"): "before"}
+        return nearest.get((moment, bound[0].lower()))
+    return moment
 
 
 def read_statements(question: Question) -> Statements | None:

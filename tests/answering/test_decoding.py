@@ -135,5 +135,5 @@ def test_a_span_that_repeats_the_question_is_no_answer(question, answer):
 
 
 def test_calibration_error():
-    marks = [Mark(True, 1, 0.95), Mark(False, 0, 0.95), Mark(True, 1, 0.6), Mark(True, 1, 1.0)]
+    marks = [Mark(right, right, sure, right) for right, sure in ((True, 0.95), (False, 0.95), (True, 0.6), (True, 1.0))]
     assert Score.of(marks, is_open=False).calibration_error == pytest.approx((0.9 + 0.4) / 4)

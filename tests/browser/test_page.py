@@ -101,9 +101,14 @@ def test_a_link_belongs_only_to_its_own_words(page):
     expect(page.locator(".inspector .route")).to_be_hidden()
 
 
+def test_a_card_says_when_its_answer_is_written_or_the_story_gives_no_yes_or_no(page):
+    ask(page, "Mo lost his kite. He sat down and cried.", "1. How did Mo feel?\n\n2. Is Mo married?")
+    expect(page.locator(".card")).to_contain_text(["Written by the model", "The story doesn't say"])
+
+
 def test_the_page_and_every_download_have_one_score(page):
     keys = {
-        "What did Katie buy?": "some chocolate cookies",
+        "What did Katie buy?": "She got cookies made with chocolate",
         "Where did she walk?": "home",
         "Who bought cookies?": "Katie",
     }

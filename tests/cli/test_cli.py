@@ -45,7 +45,9 @@ def test_answer_scores_and_outlives_a_refused_question(capsys, tmp_path):
     ]
     assert "question 2: The question has a single option" in printed.err
     assert "50.0% (1 of 2" in printed.err
-    assert (tmp_path / "out.jsonl").read_text() == printed.out
+    saved = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
+    assert [(row.pop("story"), row.pop("key", None)) for row in saved] == [(ROW["story"], key) for key in (1, None, 0)]
+    assert saved == rows
 
 
 def test_a_worksheet_is_answered_checked_and_exported(capsys, tmp_path):

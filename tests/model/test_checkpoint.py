@@ -47,7 +47,7 @@ def edit_file(name, change):
         (edit_tensors(lambda tensors: tensors.update(state_mean=torch.zeros(3))), "state_mean has the shape"),
         (edit_tensors(lambda tensors: tensors["state_mean"].add_(1)), "checksum"),
         (edit_file("model.safetensors", lambda content: content[:-100]), "cut short"),
-        (edit_file("config.json", lambda content: content.replace(b'version": 4', b'version": 99')), "newer format 99"),
+        (edit_file("config.json", lambda content: content.replace(b'version": 5', b'version": 99')), "newer format 99"),
         (edit_file("config.json", lambda content: content.replace(b'"alpha"', b'"alfa"')), "alfa"),
         (edit_file("config.json", lambda content: content[:20]), "config.json is missing or damaged"),
         (edit_file("config.json", lambda content: b'{"model_type": "bert"}'), "not an SSAG-Net checkpoint"),
@@ -101,6 +101,16 @@ def test_a_format_3_checkpoint_keeps_its_branches_and_spans():
     assert [option.probability for option in chosen.options] == pytest.approx([0.90312, 0.08118, 0.01570], abs=1e-4)
     spans = {found.answer: found.confidence} | {each.text: each.probability for each in found.alternatives}
     assert spans == pytest.approx({"hen": 0.34936, "bread": 0.11422, "Ada": 0.02103}, abs=1e-4)
+
+
+def test_a_format_4_checkpoint_keeps_its_reranker_and_has_no_decoder():
+    """Release 0.4.0 saved this one, with random weights in the tensors that it added, and gave these probabilities."""
+    reader = Reader.from_pretrained(Path(__file__).parent / "format_4", precision="float32")
+    asked = [Question("What did Ada buy?", ["bread", "a hen", "the sky"]), "What did Ada feed?"]
+    chosen, found = reader.ask_many("Ada bought bread and then fed the hen.", asked)
+    assert [option.probability for option in chosen.options] == pytest.approx([0.93972, 0.05386, 0.00642], abs=1e-4)
+    assert (found.answer, found.confidence) == ("bread and then fed the hen", pytest.approx(0.48764, abs=1e-4))
+    assert reader.network.decoder is None
 
 
 def test_a_format_1_checkpoint_keeps_its_fine_tuned_t5(tiny_t5, tmp_path, monkeypatch):

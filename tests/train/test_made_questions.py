@@ -1,17 +1,13 @@
 import random
 
 import pytest
-import torch
 
 from fsr.language.options import read_options
-from fsr.nn.encoders.files import EncoderFiles
-from fsr.nn.pieces import Pieces
 from fsr.types import Item, Question
 from train.data import made_choices, made_open
 from train.data.annotations import AnnotationCache
 from train.data.answers import locate_answer
 from train.data.selection import texts_of
-from train.reader.distillation import _first_step
 
 FACTS = {"Who fed the duck?": "Mo", "What did Ada buy?": "figs", "Where was the cat?": "in the shed"}
 STORY = "Mo fed the duck. Ada bought figs. The cat was in the shed."
@@ -70,19 +66,3 @@ def test_an_answer_is_found_in_its_story(answer, found, f1):
     story = "Sam slept, for he was tired."
     span, own_f1 = locate_answer(Item(story, Question("Why?"), answers=(answer,)))
     assert (span and story[span.start : span.end], own_f1) == (found, f1)
-
-
-@torch.no_grad()
-def test_the_decoders_first_step_matches_transformers(reader):
-    from transformers import T5ForConditionalGeneration
-
-    encoder = reader.network.encoder
-    states, files = (
-        encoder.read(Pieces.pad(reader.network.packer.pack(STORY, "Who?", []))),
-        EncoderFiles(encoder.config),
-    )
-    model = T5ForConditionalGeneration.from_pretrained(files.folder)
-    expected = model(encoder_outputs=(states,), decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits[:, 0]
-    torch.testing.assert_close(
-        _first_step(files, states, torch.ones(states.shape[:2], dtype=torch.bool))[0], expected, atol=1e-3, rtol=1e-3
-    )

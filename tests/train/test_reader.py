@@ -68,7 +68,7 @@ def test_trains_saves_and_loads(request, layout, make_run, both_tasks, annotator
 
 def test_cross_validation_scores_every_question_once(make_run, tiny_t5, both_tasks):
     run = make_run(tiny_t5, both_tasks, "folds=3")
-    run.cross_validate()
+    run.train()
     name = "own questions, cross-validated"
     assert [run.report.scores[each].total for each in (name, f"{name}, open questions")] == [6, 7]
     assert run.report.explained[f"{name}: the evidence holds the key"].total == 6

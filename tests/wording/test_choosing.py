@@ -91,6 +91,12 @@ ORDERS = {
         List the events in the order they happened.
         Can you put these events in order?
         These events are mixed up. Number them.
+        Show the order in which the animals help.
+        Create a timeline by putting these events in order.
+        Fill in the timeline of Mo's life with these events.
+        Rank these events from earliest to most recent.
+        Complete the chart by ordering what happens.
+        How should these five events be arranged?
         In what order did these things happen? | Mo woke. | Mo ate. | Mo left.
         What is the correct order of these events? | Mo woke. | Mo ate. | Mo left.
         Put these in order. | Mo fed the duck | Mo fed the hen | Mo fed the cat
@@ -111,6 +117,8 @@ ORDERS = {
         In what order did Mo feed them? | duck, hen | hen, cat | cat, duck
         What is the correct order of events? | Mo wakes \u2192 he eats | Al calls \u2192 they leave
         Number the paragraphs as you read.
+        Which event belongs in the timeline?
+        Complete the timeline. Which event is missing?
         List two things that Mo packed.
     """,
 }
@@ -128,11 +136,15 @@ MOMENTS = {
         Which of these happened last?
         What was the very last thing Mo packed?
         What is the final step?
+        Which event happened most recently?
+        Which of these happened last in Mo's life?
     """,
     "after": """
         What did Mo do right after lunch?
         What happened immediately after the bell rang?
         Which event comes after the storm?
+        What does Mo do first after finding the spring?
+        Which step directly follows the boiling?
         Which event takes place after Mo leaves?
     """,
     "before": """
@@ -151,7 +163,7 @@ MOMENTS = {
         What did Mo eat last night?
         What is the first paragraph about?
         Who said "me first"?
-        What did Mo do first after lunch?
+        What did Mo do last after lunch?
         Who looked after the dog?
     """,
 }

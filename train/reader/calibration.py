@@ -19,7 +19,7 @@ from train.reader.predictions import ScoredExample
 
 # The share of questions with options that their story cannot answer, to which the held-out ones are reweighted.
 UNANSWERABLE_CHOICES = 0.1
-USUALLY_UNANSWERABLE = 0.2  # of open questions, unless the user says otherwise: a teacher's are mostly fair
+USUALLY_UNANSWERABLE = 0.15  # of open questions, unless the user says otherwise: a teacher's are mostly fair
 # With fewer questions of a class, a fit would follow their noise.
 ENOUGH = 20
 
@@ -33,7 +33,7 @@ def calibrate(predictions: Sequence[ScoredExample], start: Calibration | None = 
     return calibration
 
 
-def _fit(loss: Callable[[], Tensor], *tensors: Tensor) -> None:
+def fit_near(loss: Callable[[], Tensor], *tensors: Tensor) -> None:
     """A faint pull towards the start keeps the fit finite when every held-out answer is right."""
     starts = [each.clone() for each in tensors]
     minimise(lambda: loss() + 1e-4 * sum((a - b).square().sum() for a, b in zip(tensors, starts, strict=True)), tensors)
@@ -47,11 +47,11 @@ def _fit_choices(calibration: Calibration, predictions: Sequence[ScoredExample])
     offers_none = torch.tensor([None in each.example.options.meanings for each in predictions])
     if (~has_key & offers_none).sum() >= ENOUGH:
         is_none = (~has_key[offers_none]).double()
-        _fit(lambda: binary_cross_entropy(calibration.weigh_none(odds[offers_none]), is_none), calibration.none)
+        fit_near(lambda: binary_cross_entropy(calibration.weigh_none(odds[offers_none]), is_none), calibration.none)
     if (~has_key & ~offers_none).sum() >= ENOUGH:
         calibration.bearing.copy_(torch.tensor([1.0, 0.0]))
-        has_bearing, weights = has_key[~offers_none].double(), _reweigh(~has_key[~offers_none], UNANSWERABLE_CHOICES)
-        _fit(
+        has_bearing, weights = has_key[~offers_none].double(), reweigh(~has_key[~offers_none], UNANSWERABLE_CHOICES)
+        fit_near(
             lambda: binary_cross_entropy(calibration.weigh_bearing(odds[~offers_none]), has_bearing, weights),
             calibration.bearing,
         )
@@ -63,7 +63,7 @@ def _fit_choices(calibration: Calibration, predictions: Sequence[ScoredExample])
         probabilities = calibration.weigh_options(scores, is_joined, lacking[has_key])
         return -probabilities.gather(1, keys[has_key, None]).clamp(min=1e-9).log().mean()
 
-    _fit(loss, calibration.sharpness, calibration.joined, calibration.unsupported)
+    fit_near(loss, calibration.sharpness, calibration.joined, calibration.unsupported)
 
 
 def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) -> None:
@@ -75,14 +75,14 @@ def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) ->
     spans = torch.tensor([each.scores.span_probability for each in predictions], dtype=torch.double)
     f1 = torch.tensor([_f1_of_best_span(each) for each in predictions], dtype=torch.double)
     is_right = (f1 >= RIGHT_ENOUGH).double()
-    _fit(
+    fit_near(
         lambda: binary_cross_entropy(calibration.weigh_span(spans[~is_absent]), is_right[~is_absent]), calibration.span
     )
     if is_absent.sum() < ENOUGH:
         return
     calibration.unanswerable.fill_(FITTED_UNANSWERABLE)
-    weights = _reweigh(is_absent, FITTED_UNANSWERABLE)
-    _fit(
+    weights = reweigh(is_absent, FITTED_UNANSWERABLE)
+    fit_near(
         lambda: -(weights * calibration.weigh_verdict(heads, spans).gather(1, classes[:, None])[:, 0].log()).mean(),
         calibration.verdict,
     )
@@ -98,7 +98,7 @@ def _f1_of_best_span(prediction: ScoredExample) -> float:
     return match_answer(item.story[span.start : span.end], item.answers or ())[1]
 
 
-def _reweigh(is_rare: Tensor, share: float) -> Tensor:
+def reweigh(is_rare: Tensor, share: float) -> Tensor:
     """Weights with a mean of 1, of which `share` lies on the rare class."""
     found = is_rare.double().mean()
     return torch.where(is_rare, share / found, (1 - share) / (1 - found))

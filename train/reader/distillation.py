@@ -5,16 +5,15 @@ between questions. So its log odds of starting "unanswerable" are close to a sum
 attends to the states, and the mean gradient of those odds weighs what it finds.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, linear, rms_norm
 
+from fsr.model.prompts import NO_ANSWER
+from fsr.nn.decoder import Decoder, has_decoder
 from fsr.nn.encoders import Encoder
 from fsr.nn.encoders.files import EncoderFiles
-
-NO_ANSWER = "unanswerable"
 
 
 def distil_decoder(encoder: Encoder, batches: Iterable[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor] | None:
@@ -23,46 +22,20 @@ def distil_decoder(encoder: Encoder, batches: Iterable[tuple[Tensor, Tensor]]) -
     A batch holds states, (windows, pieces, width), and which of those pieces are real.
     """
     files = EncoderFiles(encoder.config)
-    if "lm_head.weight" not in files.tensors or files.hf_config.get("feed_forward_proj") != "gated-gelu":
+    if not has_decoder(files):
         return None
-    first_piece = encoder.tokenizer.spell([NO_ANSWER])[0][0]
+    decoder, first_piece = Decoder(files, "float32", torch.device("cpu")), encoder.tokenizer.spell([NO_ANSWER])[0][0]
+    seen: list[tuple[Tensor, Tensor]] = []  # each layer's queries and attended states, (windows, heads, width)
+    for layer in decoder.layers:
+        layer.get_submodule("attention").register_forward_hook(lambda _, given, found: seen.append((given[0], found)))
     queries, values, count = [], [], 0
     for states, is_piece in batches:
-        logits, own_queries, attended = _first_step(files, states, is_piece)
-        others = logits.index_fill(1, torch.tensor([first_piece]), -torch.inf).logsumexp(dim=1)
-        gradients = torch.autograd.grad((logits[:, first_piece] - others).sum(), attended)
-        queries.append(torch.cat(own_queries, dim=1).detach().sum(dim=0))
+        seen.clear()
+        start, itself = torch.full((len(states), 1), decoder.start), torch.zeros(1, 1, dtype=torch.long)
+        scores = decoder(start, itself, states.detach().requires_grad_(), is_piece=is_piece)[0][:, 0]
+        others = scores.index_fill(1, torch.tensor([first_piece]), -torch.inf).logsumexp(dim=1)
+        gradients = torch.autograd.grad((scores[:, first_piece] - others).sum(), [found for _, found in seen])
+        queries.append(torch.cat([own for own, _ in seen], dim=1).detach().sum(dim=0))
         values.append(torch.cat(gradients, dim=1).sum(dim=0))
         count += len(states)
     return torch.stack(queries).sum(dim=0) / count, torch.stack(values).sum(dim=0) / count
-
-
-def _first_step(files: EncoderFiles, states: Tensor, is_piece: Tensor) -> tuple[Tensor, list[Tensor], list[Tensor]]:
-    """The logits, and each layer's queries and attended states, (windows, heads, width).
-
-    The key and value matrices are applied to the query and to the attended state, which spares projecting every piece.
-    """
-    heads, width = files.hf_config["num_heads"], states.shape[-1]
-
-    def weights(prefix: str) -> Callable[[str], Tensor]:
-        return lambda name: files.tensors[f"{prefix}{name}.weight"].float()
-
-    def norm(hidden: Tensor, weight: Tensor) -> Tensor:
-        return rms_norm(hidden, [width], weight, files.hf_config["layer_norm_epsilon"])
-
-    top = weights("")
-    hidden = top("shared")[files.hf_config["decoder_start_token_id"]].repeat(len(states), 1).requires_grad_()
-    queries, attended = [], []
-    for layer in range(files.hf_config["num_decoder_layers"]):
-        own, cross, feed = (weights(f"decoder.block.{layer}.layer.{part}.") for part in range(3))
-        itself = linear(norm(hidden, own("layer_norm")), own("SelfAttention.v"))
-        hidden = hidden + linear(itself, own("SelfAttention.o"))
-        keys, values = (cross(f"EncDecAttention.{name}").view(heads, -1, width) for name in "kv")
-        query = linear(norm(hidden, cross("layer_norm")), cross("EncDecAttention.q")).unflatten(-1, (heads, -1))
-        queries.append(torch.einsum("bhd,hdw->bhw", query, keys))
-        attended.append((queries[-1] @ states.mT).masked_fill(~is_piece[:, None], -torch.inf).softmax(dim=-1) @ states)
-        found = torch.einsum("bhw,hdw->bhd", attended[-1], values).flatten(1)
-        hidden = hidden + linear(found, cross("EncDecAttention.o"))
-        gate, inner = (linear(norm(hidden, feed("layer_norm")), feed(f"DenseReluDense.wi_{part}")) for part in "01")
-        hidden = hidden + linear(gelu(gate, approximate="tanh") * inner, feed("DenseReluDense.wo"))
-    return linear(norm(hidden, top("decoder.final_layer_norm")), top("lm_head")), queries, attended

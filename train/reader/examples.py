@@ -13,8 +13,7 @@ from accelerate import Accelerator
 from torch import Tensor
 from tqdm import tqdm
 
-from fsr.answering.passages import Passages
-from fsr.answering.session import MAX_PASSAGES
+from fsr.answering.passages import MAX_PASSAGES, Passages
 from fsr.errors import InputError, LimitError
 from fsr.language.options import Options
 from fsr.model.alignment import overlap

@@ -20,6 +20,7 @@ from train.data.selection import choose_items
 from train.progress import Progress
 from train.reader.abilities import Protection, check_inheritance, choose_heads
 from train.reader.calibration import calibrate
+from train.reader.decoder_stage import DecoderStage
 from train.reader.evaluation import MarkedAnswer, answer_all, count_explained, count_withheld, score_by_kind
 from train.reader.examples import KeyedExample
 from train.reader.predictions import ScoredExample, mark_predictions
@@ -69,12 +70,14 @@ class ReaderRun:
     def train(self) -> Network:
         """Without cross-validation, the network keeps the calibration that it starts with."""
         can_validate = self.recipe.folds and any(map(self.trainer.is_new, self._everything))
-        calibration = self.cross_validate() if can_validate else None
+        found = self.cross_validate() if can_validate else {}
         network = self.trainer.fit(self._everything, "Training")
-        if calibration is not None:
-            network.calibration.load_state_dict(calibration.state_dict())
+        if found:
+            self._calibrate(network, found)
         elif dev := self.trainer.split_off_dev(self._everything)[1]:
             self._record("Held-out stories", mark_predictions(self.trainer.predict(network, dev), network.calibration))
+        if network.decoder is not None and not any(name.startswith("decoder.") for name in self.trainer.trained):
+            self._fit_decoder(network, found)
         return network
 
     def test(self, network: Network) -> None:
@@ -94,18 +97,15 @@ class ReaderRun:
                     folder / f"predictions-{name.lower().replace(' ', '-')}.json", json.dumps(by_id).encode()
                 )
 
-    def cross_validate(self) -> Calibration:
-        """The calibration is fitted on the folds' held-out answers."""
+    def cross_validate(self) -> dict[str, list[ScoredExample]]:
+        """The folds' held-out answers, by set."""
         found: dict[str, list[ScoredExample]] = defaultdict(list)
         for fold in range(self.recipe.folds):
             network, held_out = self._fit_without(fold)
             predictions = self.trainer.predict(network, [example for _, example in held_out])
             for (label, _), prediction in zip(held_out, predictions, strict=True):
                 found[label].append(prediction)
-        calibration = calibrate([each for predictions in found.values() for each in predictions], network.calibration)
-        for label, predictions in sorted(found.items()):
-            self._record(label, mark_predictions(predictions, calibration))
-        return calibration
+        return found
 
     def hold_out(self, fold: int, extra: Sequence[Item] = ()) -> list[MarkedAnswer]:
         """Train on the other folds, and answer this fold's own questions and the `extra` ones, uncalibrated."""
@@ -123,6 +123,28 @@ class ReaderRun:
             for corpus in self.corpora
             for name, items in corpus.tests.items()
         }
+
+    def _calibrate(self, network: Network, found: dict[str, list[ScoredExample]]) -> None:
+        calibration = calibrate([each for predictions in found.values() for each in predictions], network.calibration)
+        network.calibration.load_state_dict(calibration.state_dict())
+        for label, predictions in sorted(found.items()):
+            self._record(label, mark_predictions(predictions, calibration))
+
+    def _fit_decoder(self, network: Network, found: dict[str, list[ScoredExample]]) -> None:
+        """Without held-out answers nothing says how far to trust the decoder, so the network goes without it."""
+        if not found:
+            logger.info(
+                "The decoder is left out, since only cross-validation can calibrate it. Set folds=5 to keep it."
+            )
+            network.decoder, network.config = None, network.config.model_copy(update={"decoder": False})
+            return
+        stage = DecoderStage(network, self.trainer, [item for corpus in self.corpora for item in corpus.train])
+        stage.teach(self._progress)
+        own, made = (
+            [each for label in found if label.endswith(MADE) == is_made for each in found[label]]
+            for is_made in (False, True)
+        )
+        stage.calibrate(own, made)
 
     @property
     def _everything(self) -> list[KeyedExample]:

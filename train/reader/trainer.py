@@ -72,6 +72,7 @@ class ReaderTrainer:
             encoder = self._frozen_encoder = self._frozen_encoder or load_encoder(config.encoder, device)
         else:  # gradients pass through it
             encoder = load_encoder(config.encoder, device, "float32")
+            encoder.drops_out &= self.recipe.encoder_dropout
         network = Network(config, encoder, load_lexicon())
         network.load_state_dict(self._inherited, strict=False)
         return network.to(device)

@@ -7,6 +7,7 @@ model:
   frames: tlua
   heads: 2
   dropout: 0.2
+  decoder: true
 data: [mctest, squad2, fairytaleqa]
 reworded_limit: 1200
 made_questions: true

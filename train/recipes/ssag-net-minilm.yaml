@@ -1,4 +1,4 @@
-# SSAG-Net's Table 5 on a CPU: MiniLM in BERT's place, with its top three layers fine-tuned on excerpts of each story.
+# SSAG-Net's Table 5 on a CPU: MiniLM in BERT's place, with its top two layers fine-tuned on excerpts of each story.
 model:
   encoder:
     name: sentence-transformers/all-MiniLM-L6-v2
@@ -8,15 +8,16 @@ model:
   story_pieces: 48
   word_matching: true
   frames: tlua
+encoder_dropout: false
 dev_share: 0.1
 training:
-  epochs: 4
-  patience: 2
+  epochs: 3
   batch_size: 10
   learning_rate: 5.0e-4
-  encoder_learning_rate: 1.0e-4
+  encoder_learning_rate: 2.0e-4
   frozen:
     - encoder.network.embeddings
     - encoder.network.encoder.layer.0
     - encoder.network.encoder.layer.1
     - encoder.network.encoder.layer.2
+    - encoder.network.encoder.layer.3

@@ -30,10 +30,10 @@ export function focusOnSentence(text, { start }) {
   return first?.part && { ...focusOnWord(lineage(first).at(-1)), word: null };
 }
 
-/** The spans that were not read for a card's question. */
-export function unreadParts(text, { read }) {
-  const ends = [0, ...read.map(({ end }) => end)];
-  const gaps = ends.map((start, place) => ({ start, end: read[place]?.start ?? text.span.end }));
+/** The spans that were not read for a card's question, within the part of the story that it names. */
+export function unreadParts(text, { read, scope }) {
+  const ends = [scope?.start ?? 0, ...read.map(({ end }) => end)];
+  const gaps = ends.map((start, place) => ({ start, end: read[place]?.start ?? (scope ?? text.span).end }));
   return read.length ? gaps.filter((gap) => text.wordsIn(gap).length) : [];
 }
 
