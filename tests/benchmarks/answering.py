@@ -1,6 +1,7 @@
 """Measure what the trainer's scores leave out. --stories draws that many at random, with all their questions.
 
-python -m tests.benchmarks.answering agreement|buried|evidence|check|links mc160.dev.tsv mc500.dev.tsv
+python -m tests.benchmarks.answering agreement|buried|evidence|links mc160.dev.tsv mc500.dev.tsv
+python -m tests.benchmarks.answering options|check dev.middle.jsonl.gz
 python -m tests.benchmarks.answering score dev-v2.0.json --unanswerable 0.5
 python -m tests.benchmarks.answering roberta val/*-questions.csv
 """
@@ -11,16 +12,20 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean, stdev
+from unittest.mock import patch
 
 from fsr import Reader
+from fsr.answering import single_choice
 from fsr.cli.terminal import one_line
 from fsr.formats import read_items
 from fsr.language.answer_match import answer_words, match_answer
 from fsr.worksheets.accuracy import Accuracy
 from fsr.worksheets.answer_sheet import answer_items
-from fsr.worksheets.checks import find_flags
+from fsr.worksheets.checks import dispute_key
+from fsr.worksheets.marking import mark
 from train.data.answers import locate_answer
 from train.reader.evaluation import MarkedAnswer, count_explained, count_withheld, score_by_kind
 
@@ -35,13 +40,23 @@ def with_interval(values, scale=1):
     return f"{scale * fmean(values):.3g} ± {scale * 1.96 * stdev(values) / len(values) ** 0.5:.2g}"
 
 
+def by_story_interval(answers):
+    """A story's questions are alike, so the standard error is that of a ratio of sums over stories."""
+    marks = defaultdict(list)
+    for each in answers:
+        marks[each.item.story].append(each.mark.f1 if each.mark else 0)
+    mean = fmean(value for own in marks.values() for value in own)
+    error = sum((sum(own) - mean * len(own)) ** 2 for own in marks.values()) ** 0.5 / len(answers)
+    return f"{100 * mean:.1f} ± {196 * error:.1f}"
+
+
 def score(reader, items, stories):
     answers = list(map(MarkedAnswer.of, items, answer(reader, items)))
     for name, found in (
         score_by_kind("all", answers) | count_withheld("all", answers) | count_explained("all", answers)
     ).items():
         print(f"{name}: {found}", f"; calibration error {found.calibration_error:.3f}" if hasattr(found, "f1") else "")
-    print("F1:", with_interval([each.mark.f1 for each in answers], 100))
+    print("F1, with its interval by story:", by_story_interval(answers))
     return answers
 
 
@@ -126,21 +141,41 @@ def links(reader, items, stories):
 
 
 def check(reader, items, stories):
-    """Each wrong option is planted as the key in turn."""
-    disputed = defaultdict(list)
+    """On sound questions. Each wrong option is also planted as the key in turn."""
+    flagged = defaultdict(list)
     for answered in answer_items(reader.about, items, check=True):
-        item = answered.item
-        for key in range(len(item.question.options)):
-            kinds = {flag.kind for flag in find_flags(replace(item, key=key), answered.result)}
-            disputed["Right keys disputed" if key == item.key else "Wrong keys caught"].append("disputed key" in kinds)
-        for kind in ("two right options", "needs no story"):
-            disputed[kind].append(kind in {flag.kind for flag in answered.flags})
-    for name, flags in disputed.items():
+        item, kinds = answered.item, {flag.kind for flag in answered.flags or ()}
+        for kind in ("disputed key", "two right options", "needs no story"):
+            flagged[kind].append(kind in kinds)
+        flagged["Any flag"].append(bool(kinds))
+        for planted in (replace(item, key=key) for key in range(len(item.question.options)) if key != item.key):
+            flags = dispute_key(planted, answered.result, mark(planted, answered.result))
+            flagged["Wrong keys caught"].append(any(flags))
+    for name, flags in flagged.items():
         print(f"{name}: {Accuracy(sum(flags), len(flags))}")
 
 
+def options(reader, items, stories):
+    """The reader beside its heads alone, and beside prompted flan-t5-large in CTranslate2, on the same questions."""
+    from tests.benchmarks.speed import ctranslate2
+
+    grouped, right = [list(own) for _, own in groupby(items, key=lambda item: item.story)], defaultdict(list)
+    with ctranslate2() as peer:
+        for own in grouped:
+            found = {"The reader": [each and each.answer for each in answer(reader, own)]}
+            with patch.object(reader.network, "decoder", None), patch(f"{single_choice.__name__}.TIMELINE_WEIGHT", 0):
+                found["Its heads alone"] = [each and each.answer for each in answer(reader, own)]
+            for name, answers in (found | {"Prompted": peer(own)}).items():
+                right[name] += [
+                    each == item.question.options[item.key] for each, item in zip(answers, own, strict=True)
+                ]
+    for name, marks in right.items():
+        lead = [ours - theirs for ours, theirs in zip(right["The reader"], marks, strict=True)]
+        print(f"{name}: {Accuracy(sum(marks), len(marks))}; the reader leads by {with_interval(lead, 100)}")
+
+
 if __name__ == "__main__":
-    runs = {run.__name__: run for run in (score, roberta, agreement, buried, evidence, check, links)}
+    runs = {run.__name__: run for run in (score, options, roberta, agreement, buried, evidence, check, links)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("run", choices=runs)
     parser.add_argument("files", type=Path, nargs="+")
