@@ -11,14 +11,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import torch
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from fsr.nn.devices import Precision, has_bfloat16
 from fsr.nn.encoders.base import linear
 from fsr.nn.encoders.files import EncoderFiles
-from fsr.nn.encoders.int8 import Int8Linear, quantise
+from fsr.nn.encoders.int8 import cached_linears
 from fsr.nn.encoders.t5_stack import Norm, distance_buckets
 
 # Our name for each of a layer's matrices, and transformers' names for those that it joins.
@@ -141,28 +140,21 @@ class Decoder(nn.Module):
         parts = {prefix + name: [prefix + each for each in own] for prefix in layers for name, own in _MATRICES.items()}
 
         def tensor(prefix: str, name: str) -> Tensor:
-            if (key := f"{prefix}{name}.weight") not in files.tensors:
-                raise files.lacks(key)
-            return files.tensors[key]
+            return files.read(f"{prefix}{name}.weight")
 
         def matrix(name: str) -> Tensor:
             return torch.cat([tensor("", each) for each in parts[name]])
 
-        def convert() -> bytes:
-            return save({f"{name}.{side}": each for name in parts for side, each in enumerate(quantise(matrix(name)))})
-
-        stored = files.converted("decoder-int8.safetensors", convert, load_file) if precision == "int8" else None
+        in_int8 = cached_linears(files, "decoder-int8.safetensors", parts, matrix) if precision == "int8" else None
 
         def projection(prefix: str, name: str) -> nn.Module:
-            if stored is None:
-                return Product(matrix(prefix + name).to(self._dtype))
-            return Int8Linear(stored[f"{prefix}{name}.0"], stored[f"{prefix}{name}.1"])
+            return in_int8(prefix + name) if in_int8 else Product(matrix(prefix + name).to(self._dtype))
 
         is_halved = precision == "bfloat16" or (precision == "int8" and has_bfloat16(device))
         self._dtype = torch.bfloat16 if is_halved else torch.float32
         self.start, self.end = hf_config["decoder_start_token_id"], hf_config["eos_token_id"]
         self._max_distance: int = hf_config.get("relative_attention_max_distance", 128)
-        self.embeddings = nn.Embedding.from_pretrained(tensor("", "shared"))
+        self.embeddings = nn.Embedding.from_pretrained(files.tensors["shared.weight"])  # few of its rows are ever read
         self.distance_bias = nn.Embedding.from_pretrained(tensor(layers[0], "0.SelfAttention.relative_attention_bias"))
         self.layers = nn.ModuleList(
             DecoderLayer(hf_config, partial(tensor, prefix), partial(projection, prefix), self._dtype)

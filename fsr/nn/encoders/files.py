@@ -49,11 +49,13 @@ class EncoderFiles:
     @cached_property
     def tensors(self) -> dict[str, Tensor]:
         """The weights by name. They are memory-mapped, so only those that are used take memory."""
-        try:
-            files = [safe_open(path, "pt") for path in sorted(self.folder.glob("model*.safetensors"))]
-            return {name: file.get_tensor(name) for file in files for name in file.keys()}  # noqa: SIM118
-        except (OSError, SafetensorError) as error:
-            raise self.fault(error) from error
+        return {name: file.get_tensor(name) for name, file in self._open("mmap").items()}
+
+    def read(self, name: str) -> Tensor:
+        """A copy of a weight that is to be converted. Mapped, it would stay in memory beside the result."""
+        if name not in self._unmapped:
+            raise self.lacks(name)
+        return self._unmapped[name].get_tensor(name)
 
     def converted(self, name: str, convert: Callable[[], bytes], load: Callable[[Path], Any]) -> Any:
         """Load `name` from the user's cache, after making it with `convert` if it is missing or damaged."""
@@ -74,3 +76,15 @@ class EncoderFiles:
 
     def lacks(self, tensor: str) -> CheckpointError:
         return CheckpointError(f"The encoder {self.config.name} lacks the tensor {tensor}. {self._remedy}")
+
+    @cached_property
+    def _unmapped(self) -> dict[str, safe_open]:
+        return self._open("pread")
+
+    def _open(self, backend: str) -> dict[str, safe_open]:
+        """The file that holds each weight."""
+        try:
+            files = [safe_open(path, "pt", backend=backend) for path in sorted(self.folder.glob("model*.safetensors"))]
+        except (OSError, SafetensorError) as error:
+            raise self.fault(error) from error
+        return {name: file for file in files for name in file.keys()}  # noqa: SIM118

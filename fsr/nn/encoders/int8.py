@@ -6,13 +6,16 @@ piece depends on those that it is batched with.
 
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Self
 
 import torch
+from safetensors import safe_open
+from safetensors.torch import save
 from torch import Tensor, nn
 
+from fsr.nn.encoders.files import EncoderFiles
 from fsr.nn.kernel_cache import bound_kernel_cache
 
 # Without VNNI a processor adds two products in 16 bits, and 2 * 255 * 63 still fits. So all of them sum exactly.
@@ -56,6 +59,19 @@ class Int8Linear(nn.Module):
         """One product in place of some layers that have biases and share an input. Their outputs stand side by side."""
         weight, bias = (torch.cat([getattr(layer, name).detach() for layer in layers]) for name in ("weight", "bias"))
         return cls(*quantise(weight), bias)
+
+
+def cached_linears(
+    files: EncoderFiles, cache_name: str, names: Iterable[str], matrix: Callable[[str], Tensor]
+) -> Callable[[str], Int8Linear]:
+    """A layer for each of the named matrices, which are rounded once and kept in the user's cache."""
+
+    def convert() -> bytes:
+        return save({f"{name}.{side}": each for name in names for side, each in enumerate(quantise(matrix(name)))})
+
+    # The layers repack their weights, so mapped ones would be in memory twice.
+    stored = files.converted(cache_name, convert, lambda path: safe_open(path, "pt", backend="pread"))
+    return lambda name: Int8Linear(stored.get_tensor(f"{name}.0"), stored.get_tensor(f"{name}.1"))
 
 
 @cache

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from fsr.nn.devices import Precision, has_bfloat16
 from fsr.nn.encoders.base import Encoder, linear
 from fsr.nn.encoders.files import EncoderFiles
-from fsr.nn.encoders.int8 import Int8Linear, quantise
+from fsr.nn.encoders.int8 import cached_linears
 from fsr.nn.encoders.t5_stack import PROJECTIONS, Stack, StackTensors
 from fsr.nn.pieces import STORY, Pieces, Window
 
@@ -40,18 +39,13 @@ class T5Encoder(Encoder):
                 raise files.lacks(name)
             return tensors.joined(name).to(dtype)
 
-        def convert() -> bytes:
-            names = [f"layers.{index}.{name}" for index in range(files.hf_config["num_layers"]) for name in PROJECTIONS]
-            pairs = {name: quantise(tensor(name)) for name in names}
-            return save({f"{name}.{index}": pair[index] for name, pair in pairs.items() for index in range(2)})
-
         if precision == "int8":
-            stored = files.converted("int8.safetensors", convert, load_file)
+            names = [f"layers.{index}.{name}" for index in range(files.hf_config["num_layers"]) for name in PROJECTIONS]
             # GELU's erf form is three times as fast as its tanh form, and differs by far less than int8 rounds away.
             hf_config = dict(files.hf_config)
             if hf_config.get("feed_forward_proj") == "gated-gelu":
                 hf_config["feed_forward_proj"] = "gated-erf-gelu"
-            stack = Stack(hf_config, tensor, lambda name: Int8Linear(stored[f"{name}.0"], stored[f"{name}.1"]))
+            stack = Stack(hf_config, tensor, cached_linears(files, "int8.safetensors", names, tensor))
         else:
             stack = Stack(files.hf_config, tensor, lambda name: linear(tensor(name)))
         super().__init__(stack, files, precision)
