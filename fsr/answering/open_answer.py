@@ -15,7 +15,7 @@ from fsr.answering.written import find_written_evidence, is_worth_writing, prefe
 from fsr.model.decoder_calibration import WHOLE
 from fsr.model.networks import Branch
 from fsr.model.verdict_head import ABSENT
-from fsr.types import Question, Result, Span
+from fsr.types import Question, Result
 
 ENOUGH_READ = 0.8  # no further passage is read once a span has this confidence
 
@@ -24,7 +24,6 @@ def answer_open(reading: Reading, question: Question, without: Sequence[Branch] 
     decoder = reading.decoder
     wording = decoder.wording(question.text) if decoder else None
     is_gist = wording is not None and int(wording.argmax()) == WHOLE
-    ends = sorted({reading.passages.spans[0], reading.passages.spans[-1]}, key=lambda each: each.start)
     passes: list[Pass] = []
 
     def conclude(variant: int) -> tuple[Result, PassageScores]:
@@ -34,7 +33,8 @@ def answer_open(reading: Reading, question: Question, without: Sequence[Branch] 
         )
         return replace(result, read=read), best
 
-    for scanned in reading.scan(question, ends if is_gist else reading.rank(question), without):
+    order = reading.passages.ends if is_gist and not reading.reads_all else reading.rank(question)
+    for scanned in reading.scan(question, order, without):
         passes.append(scanned)
         result, best = conclude(0)
         if result.span and result.confidence >= ENOUGH_READ and not (reading.reads_all or is_gist):
@@ -61,11 +61,14 @@ def _look_again(reading: Reading, decoder: Consultant, scanned: Pass, wording: T
 
 
 def _write(reading: Reading, decoder: Consultant, result: Result, passes: Sequence[Pass], *, is_gist: bool) -> Result:
-    """A story always has a gist, so for that there is no span to beat and no verdict to allow for."""
+    """A story always has a gist, so for that there is no span to beat and no verdict to allow for.
+
+    It is written from the story's two ends, which is all that one window holds.
+    """
     found = [each.scores[0] for each in passes]
     looked = next(each for each in found if each.look)
     assert looked.look is not None
-    parts: Sequence[Span] = merge(each.passage for each in passes)
+    parts = merge(reading.passages.ends if is_gist else (each.passage for each in passes))
     written = decoder.prompted.write(decoder.encode, " ".join(map(reading.passages.text, parts)), result.question)
     answerable = 1.0 if is_gist else 1 - float(weigh(looked, reading.calibration)[0][ABSENT])
     if is_gist:

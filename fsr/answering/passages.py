@@ -37,6 +37,11 @@ class Passages:
         groups = [self.chunks[first : first + CHUNKS_A_PASSAGE] for first in firsts]
         self.spans = [Span(group[0].start, group[-1].end) for group in groups]
 
+    @property
+    def ends(self) -> list[Span]:
+        """The first passage and the last, which may be the same one."""
+        return list(dict.fromkeys([self.spans[0], self.spans[-1]]))
+
     def text(self, span: Span) -> str:
         return self.story[span.start : span.end]
 

@@ -177,3 +177,9 @@ def test_a_long_story_is_read_only_until_the_answer_is_sure(reader):
     story = f"{'The rain fell. ' * 300}Ivo hid the key in a boot. {'The rain fell. ' * 300}"
     result = reader.ask(story, "Where did Ivo hide the key?", ["In a hat", "In a boot"])
     assert (result.choice, len(result.read), result.share_read(story) < 0.25) == (1, 1, True)
+
+
+def test_read_all_holds_for_a_question_about_the_whole_story(reader):
+    story = " ".join([STORY] * 12)
+    shares = [reader.ask(story, "What is the main idea?", read_all=each).share_read(story) for each in (False, True)]
+    assert shares[0] < shares[1] == 1
