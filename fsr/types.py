@@ -126,6 +126,11 @@ class Item:
         return self.letters[option] if option < len(self.letters) else chr(ord("A") + option)
 
     @property
+    def origin(self) -> str:
+        """Its source, or else its story. Questions of one origin are held out together."""
+        return self.source or self.story
+
+    @property
     def key_text(self) -> str:
         """The key as a worksheet would give it, or nothing."""
         if self.key is not None:
@@ -197,7 +202,7 @@ class FramePath:
 
 # "not stated" is said only of a story that was read whole, and "not found" of one that was read in part.
 Status = Literal["answered", "implied", "not stated", "not found", "unsupported"]
-# What a question asks for. The last four are for a person to answer, and have the status "unsupported".
+# What a question asks for. From "opinion" on, they are for a person to answer, and have the status "unsupported".
 Kind = Literal[
     "choice", "selection", "ordering", "open", "opinion", "long answer", "picture", "missing part", "sorting"
 ]

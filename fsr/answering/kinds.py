@@ -14,10 +14,11 @@ from fsr.answering.scope import Layout
 from fsr.answering.selection import answer_selection, answer_statements
 from fsr.answering.single_choice import answer_choice
 from fsr.answering.timeline import ask_where, find_timeline
+from fsr.explain.evidence import share_evidence
 from fsr.language.options import read_options
 from fsr.layout import Part
 from fsr.model.networks import Branch
-from fsr.types import Evidence, Question
+from fsr.types import Question
 from fsr.wording.answers import unit_to_find
 from fsr.wording.choosing import Statements, asks_for_order, count_to_select, read_statements
 
@@ -77,6 +78,5 @@ def _answer_ordering(reading: Reading, question: Question, statements: Statement
         orders = [tuple(rows[place] for place in named) for named in statements.named]
         result = as_choice(question, weigh_orders(timeline, orders).tolist())
         choices = list(statements.named[result.choices[0]])
-    sentences = dict.fromkeys(timeline.sentence_of(1 + rows[place]) for place in choices)
-    evidence = tuple(Evidence(each.start, each.end, 1 / len(sentences)) for each in sentences)
+    evidence = share_evidence(timeline.sentence_of(1 + rows[place]) for place in choices)
     return Conclusion(replace(result, evidence=evidence, read=merge(passages)))

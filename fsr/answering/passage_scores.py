@@ -72,9 +72,14 @@ class PassageScores:
         return Span(sentences[0].start, sentences[-1].end)
 
     @property
+    def option_odds(self) -> Tensor:
+        """The log odds that each option is right. A checkpoint with no truth head has only their relative scores."""
+        return self.options - self.options.mean() if self.truths is None else self.truths
+
+    @property
     def odds(self) -> Tensor:
-        """The log odds that some option is right. A checkpoint with no truth head has only their relative scores."""
-        return (self.options - self.options.mean() if self.truths is None else self.truths).logsumexp(dim=0)
+        """The log odds that some option is right."""
+        return self.option_odds.logsumexp(dim=0)
 
     @property
     def span_probability(self) -> float:

@@ -14,9 +14,10 @@ from fsr.answering.passage_scores import PassageScores
 from fsr.answering.passages import merge
 from fsr.answering.reading import Conclusion, Reading
 from fsr.answering.timeline import find_timeline
+from fsr.explain.evidence import share_evidence
 from fsr.language.options import read_options
 from fsr.language.questions import is_negative
-from fsr.types import Evidence, Question, Result, Span
+from fsr.types import Question, Result, Span
 from fsr.wording.choosing import ALL_THAT_APPLY, Statements
 
 # How the truth head's log odds are added to the decoder's. It learned from questions with one right option, so it
@@ -37,11 +38,11 @@ class Judgement(NamedTuple):
 
     def explain(self, result: Result, chosen: Sequence[int]) -> Result:
         """With the support and the evidence of the chosen ones."""
-        sentences = sorted({self.sentences[each] for each in chosen}, key=lambda each: each.start)
+        sentences = sorted((self.sentences[each] for each in chosen), key=lambda each: each.start)
         return replace(
             result,
             support=merge(span for each in chosen for span in self.supports[each]),
-            evidence=tuple(Evidence(each.start, each.end, 1 / len(sentences)) for each in sentences),
+            evidence=share_evidence(sentences),
             read=self.read,
         )
 
@@ -52,8 +53,7 @@ def judge_options(reading: Reading, question: Question, only: Sequence[int] | No
     text = _FALSE.sub("true", _NEGATION.sub("", question.text)) if is_turned else question.text
     options = read_options(question.options)
     passages, found = reading.scan_for_each(Question(text, question.options))
-    truths = torch.stack([each.options - each.options.mean() if each.truths is None else each.truths for each in found])
-    odds, places = truths.max(dim=0)
+    odds, places = torch.stack([each.option_odds for each in found]).max(dim=0)
     if decoder := reading.decoder:
         wanted = set(options.meanings if only is None else (options.meanings[each] for each in only))
         for row, option in enumerate(options.plain):

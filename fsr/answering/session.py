@@ -26,7 +26,6 @@ from fsr.model.networks import Branch, Network
 from fsr.nn.pieces import STORY
 from fsr.types import Analysis, Kind, Question, Result, Span, StoryLabel
 from fsr.wording.answers import follows_up, needs_a_person
-from fsr.wording.choosing import asks_for_sorting
 
 # Short texts parse several times as fast together, so a question takes along up to this much of those that follow it.
 QUESTIONS_AHEAD, CHARACTERS_AHEAD = 16, 1_500
@@ -91,8 +90,7 @@ class StorySession:
         is_follow_up, has_earlier = follows_up(question.text), earlier is not None and earlier.answer is not None
         scope = self._layout.scope(self._joined(earlier, text) if is_follow_up and earlier and has_earlier else text)
         lacking: Kind | None = "missing part" if scope.is_missing or (is_follow_up and not has_earlier) else None
-        lacking = needs_a_person(text, self.story, has_options=bool(question.options)) or lacking
-        lacking = "sorting" if asks_for_sorting(text, question.options) else lacking
+        lacking = needs_a_person(text, self.story, question.options) or lacking
         if lacking and (lacking == "sorting" or not question.options):
             unanswered = Result(question=question.text, answer=None, confidence=0.0, unsure=True, story=self.story)
             return [replace(unanswered, kind=lacking, status="unsupported")]

@@ -30,14 +30,9 @@ def format_answer(answered: AnsweredItem) -> str:
     item, result = answered.item, answered.result
     assert result is not None
     lines = [one_line(f"{item.number}. {result.question}" if item.number else result.question)]
+    marks = {choice: place if result.kind == "ordering" else ">" for place, choice in enumerate(result.choices, 1)}
     for index, option in enumerate(result.options):
-        mark = (
-            " "
-            if index not in result.choices
-            else str(result.choices.index(index) + 1)
-            if result.kind == "ordering"
-            else ">"
-        )
+        mark = marks.get(index, " ")
         lines.append(f"{mark} {item.letter(index)}. {option.probability:6.1%}  {one_line(option.text)}")
     if result.answer is not None and result.kind != "choice" and result.status != "unsupported":
         letters = ", ".join(map(item.letter, result.choices))

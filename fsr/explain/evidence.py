@@ -53,6 +53,12 @@ def choose_evidence(
     return tuple(Evidence(each.start, each.end, score) for each, score in ranked[:MAX_SENTENCES])
 
 
+def share_evidence(sentences: Iterable[Span]) -> tuple[Evidence, ...]:
+    """Each sentence once, in the order given and with equal weights."""
+    distinct = dict.fromkeys(sentences)
+    return tuple(Evidence(each.start, each.end, 1 / len(distinct)) for each in distinct)
+
+
 def _likeness(window: Window, states: Tensor, in_sentence: Tensor, parts: Sequence[int]) -> list[Tensor]:
     """For each part, (sentences,): the mean over its pieces of the best cosine with a piece of the sentence."""
     directions = normalize(states[: len(window)].float(), dim=-1)

@@ -38,9 +38,8 @@ def time_words(story: str, analysis: Analysis) -> list[Timing]:
         if not timings or not LINE.fullmatch(f".{story[end - 1 : span.start]}"):
             is_inside = bool(opening & _EARLIER)
         is_inside = is_inside and not opening & _PRESENT
-        is_relative = "by" in opening or any(
-            index in shifts for index in own
-        )  # the sentence itself says earlier than what
+        # With "by then" or "before", a past perfect is earlier only than the rest of its own sentence.
+        is_relative = "by" in opening or any(index in shifts for index in own)
         for index in own:
             above = (index, *words[index].ancestors)
             clause = next((each for each in above if words[each].relation in _CLAUSES), None)

@@ -1,9 +1,10 @@
 """Questions that ask for a part of the story, that build on another question, or that only a person can answer."""
 
 import re
+from collections.abc import Sequence
 
 from fsr.types import Kind
-from fsr.wording.choosing import COMMAND, STORY, without_quotations
+from fsr.wording.choosing import COMMAND, STORY, asks_for_sorting, without_quotations
 
 _FETCH = (
     rf"(?:\b(?:which|what)|{COMMAND}(?:find|copy|write|underline|circle|quote|give|highlight|identify|choose|select"
@@ -73,10 +74,12 @@ def follows_up(question: str) -> bool:
     return bool(_FOLLOWS_UP.search(without_quotations(question)))
 
 
-def needs_a_person(question: str, story: str, *, has_options: bool) -> Kind | None:
-    """Why no model of text can answer it. A picture that the story itself speaks of is part of the text."""
+def needs_a_person(question: str, story: str, options: Sequence[str]) -> Kind | None:
+    """Why the model cannot answer it. A picture that the story itself speaks of is part of the text."""
+    if asks_for_sorting(question, options):
+        return "sorting"
     question = without_quotations(question)
     if (found := _PICTURE.search(question)) and found[1].lower() not in story.lower():
         return "picture"
     kinds = (kind for kind, pattern in _FOR_A_PERSON.items() if pattern.search(question))
-    return None if has_options else next(kinds, None)
+    return None if options else next(kinds, None)

@@ -46,12 +46,13 @@ def check_question(
     """`story` is the item's own session, and `no_story` one on NO_STORY."""
     if result.status == "unsupported":
         return ()
-    rivals = result.tied or (_find_rivals(item.question, result, story) if _is_plain_choice(item, result) else ())
+    is_plain = _is_plain_choice(item, result)
+    rivals = result.tied or (_find_rivals(item.question, result, story) if is_plain else ())
     flags = [] if item.key in rivals else list(dispute_key(item, result, marked))
     if rivals:
         listed = " and ".join(map(item.letter, rivals))
         flags.append(Flag("two right options", f"{listed} {'both' if len(rivals) == 2 else 'all'} look right."))
-    if _is_plain_choice(item, result) and _is_general(item, story.analyse_question(item.question)[0]):
+    if is_plain and _is_general(item, story.analyse_question(item.question)[0]):
         key = result.choices[0] if item.key is None else item.key
         if no_story.inquire(item.question, guess=True)[0].options[key].probability >= GUESSABLE:
             flags.append(Flag("needs no story", f"The model chooses {item.letter(key)} even without the story."))

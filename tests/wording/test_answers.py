@@ -122,4 +122,4 @@ def test_follows_up(text, options, follows):
 
 @pytest.mark.parametrize(("text", "options", "kind"), cases(PERSONS))
 def test_needs_a_person(text, options, kind):
-    assert needs_a_person(text, "Mo had an old map.", has_options=bool(options)) == kind
+    assert needs_a_person(text, "Mo had an old map.", options) == kind

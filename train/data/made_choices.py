@@ -54,7 +54,7 @@ def make_choices(items: Sequence[Item], analyses: AnnotationCache, generator: ra
     for story, other in zip(stories, [*stories[1:], *stories[:1]], strict=True):
         maker = _Maker(by_story[story], analyses, generator)
         for kind, question, key in maker.questions():
-            made[kind].append(Item(story, question, key, kind=kind, source=by_story[story][0].source or story))
+            made[kind].append(Item(story, question, key, kind=kind, source=by_story[story][0].origin))
         if other != story:  # the other story's question, which this one cannot answer
             item = generator.choice(by_story[other])
             stray = replace(
@@ -86,7 +86,7 @@ def _split_lists(items: Sequence[Item], generator: random.Random) -> Iterator[It
         kind, ending = (
             ("both A and C", f"Both {letters}") if len(right) == 2 else ("all of the above", "All of the above")
         )
-        made = replace(item, id=None, kind=kind, source=item.source or item.story)
+        made = replace(item, id=None, kind=kind, source=item.origin)
         yield replace(made, question=Question(item.question.text, (*options, ending)), key=3)
         for single in generator.sample(singles, min(1, len(singles))):
             assert single.key is not None

@@ -53,7 +53,7 @@ class Adaptation:
                 "base or large."
             )
         scored = self._choose_unseen(items, dev, recipe.folds)
-        self._folds = 0 if dev else min(recipe.folds, len(set(map(_story, items))))
+        self._folds = 0 if dev else min(recipe.folds, len({item.origin for item in items}))
         self._trainer = trainer = ReaderTrainer(recipe, accelerator, progress, start)
         self._examples = trainer.batcher.prepare(items, accelerator)
         self._dev = trainer.batcher.prepare(scored, accelerator) if dev else []
@@ -94,7 +94,7 @@ class Adaptation:
         return network
 
     def _cross_validate(self) -> tuple[list[KeyedExample], list[MarkedAnswer]]:
-        folds = assign_folds([_story(each.item) for each in self._examples], self._folds)
+        folds = assign_folds([each.item.origin for each in self._examples], self._folds)
         pairs, held_out, answers = list(zip(self._examples, folds, strict=True)), [], []
         for fold in range(self._folds):
             if own := [each for each, its in pairs if its == fold and not self._start.may_have_seen(each.item.story)]:
@@ -109,7 +109,7 @@ class Adaptation:
     def _choose_unseen(self, items: Sequence[Item], dev: Sequence[Item] | None, folds: int) -> list[Item]:
         """The questions to score: those on stories that neither the old weights nor the new ones train on."""
         start = self._start
-        if dev is None and (folds < 2 or len(set(map(_story, items))) < 2):
+        if dev is None and (folds < 2 or len({item.origin for item in items}) < 2):
             raise InputError("Without --dev, adapt cross-validates, which needs two stories and folds=2 or more.")
         if start.stories is None:
             if dev is None:
@@ -127,7 +127,3 @@ class Adaptation:
 
 def _kind(item: Item) -> str:
     return CHOICES if item.question.options else OPEN
-
-
-def _story(item: Item) -> str:
-    return item.source or item.story

@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from fsr.language.answer_match import match_answer
 from fsr.model.calibration import FITTED_UNANSWERABLE, Calibration
 from fsr.model.span_head import IMPOSSIBLE
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
@@ -73,7 +72,7 @@ def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) ->
         return
     heads = torch.stack([each.scores.verdict for each in predictions if each.scores.verdict is not None])
     spans = torch.tensor([each.scores.span_probability for each in predictions], dtype=torch.double)
-    f1 = torch.tensor([_f1_of_best_span(each) for each in predictions], dtype=torch.double)
+    f1 = torch.tensor([each.f1_of(each.scores.candidates[0].span) for each in predictions], dtype=torch.double)
     is_right = (f1 >= RIGHT_ENOUGH).double()
     fit_near(
         lambda: binary_cross_entropy(calibration.weigh_span(spans[~is_absent]), is_right[~is_absent]), calibration.span
@@ -91,11 +90,6 @@ def _fit_open(calibration: Calibration, predictions: Sequence[ScoredExample]) ->
     totals = torch.where(verdicts[:, ABSENT] > thresholds[:, None], is_absent, earned) @ weights
     calibration.abstention.fill_(thresholds[totals.argmax()])
     calibration.unanswerable.fill_(USUALLY_UNANSWERABLE)
-
-
-def _f1_of_best_span(prediction: ScoredExample) -> float:
-    item, span = prediction.example.item, prediction.scores.candidates[0].span
-    return match_answer(item.story[span.start : span.end], item.answers or ())[1]
 
 
 def reweigh(is_rare: Tensor, share: float) -> Tensor:

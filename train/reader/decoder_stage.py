@@ -18,7 +18,7 @@ from fsr.model.decoder_calibration import INFERRED, QUOTED, WHOLE, wording_bags
 from fsr.model.networks import Network
 from fsr.model.verdict_head import ABSENT, IMPLIED, STATED
 from fsr.nn.padding import NONE
-from fsr.types import Item, Span
+from fsr.types import Item
 from fsr.worksheets.marking import RIGHT_ENOUGH
 from train.data.answers import find_key
 from train.data.datasets import assign_folds
@@ -59,10 +59,10 @@ class DecoderStage:
         self._school = school_questions(items)
         lessons = [item for item in self._school if item.answers]
         lessons += implicit_questions(items, trainer.recipe.implicit_limit)
-        sources = list(map(_source, lessons))
+        sources = [item.origin for item in lessons]
         folds = assign_folds(sources, HELD_OUT_PARTS) if len(set(sources)) >= HELD_OUT_PARTS else [1] * len(sources)
         self._lessons = [item for item, fold in zip(lessons, folds, strict=True) if fold]
-        self._taught = set(map(_source, self._lessons))
+        self._taught = {item.origin for item in self._lessons}
 
     def teach(self, progress: Progress) -> None:
         trainer = self._trainer
@@ -74,7 +74,7 @@ class DecoderStage:
         """From cross-validation's answers to the data's own questions and to rule-made ones, and from the final
         network's answers to school questions, on which it did not train.
         """
-        untaught = [item for item in self._school if not item.answers or _source(item) not in self._taught]
+        untaught = [item for item in self._school if not item.answers or item.origin not in self._taught]
         examples = self._trainer.batcher.prepare(untaught, self._trainer.accelerator) if untaught else []
         opens = [
             *self._sample_open([*held_out, *made]),
@@ -95,7 +95,7 @@ class DecoderStage:
         return [
             each
             for group in groups.values()
-            for each in sorted(group, key=lambda each: _source(each.example.item) in self._taught)[:OPEN_OF_A_KIND]
+            for each in sorted(group, key=lambda each: each.example.item.origin in self._taught)[:OPEN_OF_A_KIND]
         ]
 
     def _fit_wording(self, kept_out: set[str]) -> None:
@@ -104,7 +104,7 @@ class DecoderStage:
             for item in self._items
             if item.kind == "implicit" or find_key(item)
         ]
-        school = [item for item in self._school if item.answers and _source(item) in self._taught]
+        school = [item for item in self._school if item.answers and item.origin in self._taught]
         rows = [row for row in rows if row[0] not in kept_out]
         rows += [
             (item.question.text, WHOLE if item.kind in GIST_KINDS else INFERRED) for item in school
@@ -136,16 +136,20 @@ class DecoderStage:
         answerable = [each for each in looked if each.prediction.example.item.answers]
         if not answerable:
             return
-        f1s = [torch.tensor([_f1(each, span) for span, _ in each.prediction.scores.spans]) for each in answerable]
+        f1s = [
+            torch.tensor([each.prediction.f1_of(span) for span, _ in each.prediction.scores.spans])
+            for each in answerable
+        ]
         fits.fit_spans(fit, [each.decoded.scores(each.prediction.scores) for each in answerable], f1s)
         features = torch.stack([self._weigh(each).features for each in looked])
         fits.fit_verdict(fit, features, torch.tensor([_verdict(each.prediction) for each in looked]), weights[places])
         looks = list(map(self._weigh, answerable))
         best = [
-            _f1(each, look.candidates[0].span) >= RIGHT_ENOUGH for each, look in zip(answerable, looks, strict=True)
+            each.prediction.f1_of(look.candidates[0].span) >= RIGHT_ENOUGH
+            for each, look in zip(answerable, looks, strict=True)
         ]
         fits.fit_logistic(fit.weigh_span, fit.span, [look.features for look in looks], best)
-        self._fit_written([each for each in answerable if _source(each.prediction.example.item) not in self._taught])
+        self._fit_written([each for each in answerable if each.prediction.example.item.origin not in self._taught])
 
     def _fit_written(self, looked: Sequence[Looked]) -> None:
         fit, features, is_right, is_as_good = self._fit, [], [], []
@@ -156,7 +160,7 @@ class DecoderStage:
             f1 = match_answer(written.text, item.answers or ())[1]
             features.append(writing_features(item.story, each.passage.span, look, written))
             is_right.append(f1 >= RIGHT_ENOUGH)
-            is_as_good.append(f1 >= _f1(each, look.candidates[0].span))
+            is_as_good.append(f1 >= each.prediction.f1_of(look.candidates[0].span))
         fits.fit_logistic(fit.weigh_written, fit.written, features, is_right)
         fits.fit_logistic(fit.weigh_preference, fit.preference, features, is_as_good)
 
@@ -173,19 +177,10 @@ def _with_bar(values: Sequence[Value], label: str) -> Iterable[Value]:
     return tqdm(values, label, unit="question", delay=2)
 
 
-def _source(item: Item) -> str:
-    return item.source or item.story
-
-
 def _passage(prediction: ScoredExample) -> Passage:
     """The one that counts most."""
     pairs = zip(prediction.example.ranked, prediction.found, strict=True)
     return next(passage for passage, scores in pairs if scores is prediction.scores)
-
-
-def _f1(looked: Looked, span: Span) -> float:
-    item = looked.prediction.example.item
-    return match_answer(item.story[span.start : span.end], item.answers or ())[1]
 
 
 def _verdict(prediction: ScoredExample) -> int:

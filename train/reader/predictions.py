@@ -14,6 +14,7 @@ from fsr.answering.choices import choose_option
 from fsr.answering.open_questions import choose_span
 from fsr.answering.passage_scores import PassageScores
 from fsr.answering.passages import merge
+from fsr.language.answer_match import match_answer
 from fsr.model.calibration import Calibration
 from fsr.model.networks import Network
 from fsr.nn.pieces import STORY
@@ -36,6 +37,10 @@ class ScoredExample:
 
     def result(self, calibration: Calibration) -> Result:
         return self._conclude(calibration)[0]
+
+    def f1_of(self, span: Span) -> float:
+        item = self.example.item
+        return match_answer(item.story[span.start : span.end], item.answers or ())[1]
 
     def _conclude(self, calibration: Calibration) -> tuple[Result, PassageScores]:
         item = self.example.item

@@ -156,12 +156,12 @@ class ReaderRun:
         Folds split a data set by story, article or tale. One that the starting weights trained on is never held out.
         """
         rest, held_out = [], []
-        seen = {each.item.source or each.item.story for each in self._everything if not self.trainer.is_new(each)}
+        seen = {each.item.origin for each in self._everything if not self.trainer.is_new(each)}
         for name, (own, made) in self._sets.items():
             labels = [f"{name}, cross-validated"] * len(own) + [f"{name}, {MADE}"] * len(made)
-            folds = assign_folds([each.item.source or each.item.story for each in own + made], self.recipe.folds)
+            folds = assign_folds([each.item.origin for each in own + made], self.recipe.folds)
             for own_fold, label, example in zip(folds, labels, own + made, strict=True):
-                if own_fold != fold or (example.item.source or example.item.story) in seen:
+                if own_fold != fold or example.item.origin in seen:
                     rest.append((own_fold, example))
                 else:
                     held_out.append((label, example))

@@ -105,7 +105,7 @@ class ReaderTrainer:
 
     def split_off_dev(self, examples: Sequence[KeyedExample]) -> tuple[Sequence[KeyedExample], list[KeyedExample]]:
         """The examples to train on, and those to choose the best epoch on. A share of under one story is none."""
-        stories = [each.item.source or each.item.story for each in examples]
+        stories = [each.item.origin for each in examples]
         parts = round(1 / self.recipe.dev_share) if self.recipe.dev_share else 0
         if not 0 < parts <= len(set(stories)):
             return examples, []
