@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --system-certs --python $(BIN)/python
 BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: run test install lint browser
@@ -8,7 +9,7 @@ run: install
 	$(BIN)/fsr serve --open
 
 test: .venv/test-tools browser
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST)
 
 install: .venv/installed
 
@@ -25,13 +26,15 @@ browser: .venv/test-tools
 		|| $(BIN)/playwright install --only-shell chromium \
 		|| (apt-get update && apt-get install -y chromium)
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# uv installs PyTorch's gigabytes several times as fast as pip.
+$(BIN)/uv:
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install uv
 
-.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install -e .
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
+	$(INSTALL) -e .
 	touch $@
 
 .venv/test-tools: .venv/installed
-	$(BIN)/pip install -e '.[test]'
+	$(INSTALL) -e '.[test]'
 	touch $@
