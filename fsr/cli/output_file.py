@@ -2,6 +2,7 @@
 
 import os
 import signal
+import stat
 import sys
 import tempfile
 import time
@@ -27,10 +28,12 @@ def check_output(path: Path, inputs: Sequence[Path], endings: Collection[str] = 
     if path.suffix.lower() not in endings:
         raise InputError(f"--out writes {', '.join(endings)}, not {path.name}.")
     try:
-        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
-            raise InputError(f"--out would overwrite the input file {path}.")
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise InputError(f"Cannot write {path}: it is read-only, or not a file.")
+        with suppress(FileNotFoundError):
+            is_file = stat.S_ISREG(path.stat().st_mode)  # `is_file()` would hide faults such as too long a name
+            if any(given.exists() and path.samefile(given) for given in inputs):
+                raise InputError(f"--out would overwrite the input file {path}.")
+            if not (is_file and os.access(path, os.W_OK)):
+                raise InputError(f"Cannot write {path}: it is read-only, or not a file.")
         for folder in (path.parent, Path(os.path.realpath(path)).parent):  # they differ for a link
             tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
