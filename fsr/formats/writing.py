@@ -20,7 +20,7 @@ def to_row(item: Item) -> dict[str, Any]:
         "answer": item.key if item.key is not None else list(item.keys) or answers,
         "number": item.number,
         "id": item.id,
-        "story_labels": [asdict(label) for label in item.labels] or None,
+        "story_labels": _labels_of(item) or None,
         "error": item.problem,
     }
     return {
@@ -40,13 +40,13 @@ def write_csv(items: Sequence[Item]) -> str:
     letters = ascii_uppercase[: max((len(item.question.options) for item in items), default=0)]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["number", "story", "question", *letters, "answer", "error"])
+    writer.writerow(["number", "story", "question", *letters, "answer", "error", "story_labels"])
     for place, item in enumerate(items, start=1):
         options = [*item.question.options, *[""] * len(letters)][: len(letters)]
         is_list = item.answers is not None and len(item.answers) != 1
         key = json.dumps(item.answers, ensure_ascii=False) if is_list else replace(item, letters=()).key_text
         cells = [number_of(item, place), item.story, item.question.text, *options, key, item.problem or ""]
-        writer.writerow(map(with_formula_guard, cells))
+        writer.writerow([*map(with_formula_guard, cells), json.dumps(_labels_of(item)) if item.labels else ""])
     return f"\ufeff{text.getvalue()}"
 
 
@@ -69,6 +69,10 @@ def write_questions(items: Sequence[Item]) -> str:
 def number_of(item: Item, place: int) -> str:
     has_number = str(item.id).isdecimal() and len(str(item.id)) < 4
     return item.number or str(item.id if has_number else place)
+
+
+def _labels_of(item: Item) -> list[dict[str, Any]]:
+    return [asdict(label) for label in item.labels]
 
 
 def _write_question(item: Item, label: str) -> str:

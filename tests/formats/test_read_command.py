@@ -85,6 +85,12 @@ def test_what_is_written_reads_back(capsys, tmp_path, name, count):
     assert essentials(read(capsys, name, "--story", "story.txt")[0]) == [READ[place] for place in count]
 
 
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_a_storys_printed_numbers_read_back(capsys, name):
+    written, _ = read(capsys, "sheet.txt", "--out", name)
+    assert [row["story_labels"] for row in read(capsys, name)[0]] == [row["story_labels"] for row in written]
+
+
 def test_an_unreadable_file_or_a_lost_question_does_not_stop_the_rest(capsys, tmp_path):
     (tmp_path / "lost.txt").write_text(f"{STORY}\n\n1. Who fed the duck?\nA. Mo")
     rows, messages = read(capsys, "absent.pdf", "story.txt", "lost.txt", "sheet.txt", status=2)

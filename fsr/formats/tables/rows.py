@@ -122,7 +122,7 @@ def _read_item(fields: Fields, story: Any, is_table: bool) -> Unkeyed:
     if is_ticked:
         answer, options = ticked, tuple(map(without_tick, options))
     letters = tuple(label for label in columns if label.isalpha())
-    item = Item(story, Question(question, options), id=_id(fields), letters=letters)
+    item = Item(story, Question(question, options), id=_id(fields), letters=letters, labels=_read_labels(fields))
     if not is_table and isinstance(fields.others.get("letters"), list):
         return Unkeyed(_as_exported(item, fields), answer, is_index=True)
     numbers = tuple(int(label) for label in columns if label.isdecimal())
@@ -139,15 +139,20 @@ def _with_type(row: Unkeyed, fields: Fields) -> Item:
     return with_task(row.item, SELECT_ALL) if _SELECTION.match(name) else row.item
 
 
-def _as_exported(item: Item, fields: Fields) -> Item:
-    """With the fields that only `fsr read` writes."""
+def _read_labels(fields: Fields) -> tuple[StoryLabel, ...]:
+    """A table holds them as JSON in one cell."""
+    given = fields.others.get("story_labels") or ()
     try:
-        labels = _LABELS.validate_python(fields.others.get("story_labels", ()))
+        return _LABELS.validate_json(given) if isinstance(given, str) else _LABELS.validate_python(given)
     except ValidationError as error:
         raise InputError('"story_labels" must be a list of objects with "kind", "name" and "start".') from error
+
+
+def _as_exported(item: Item, fields: Fields) -> Item:
+    """With the fields that only `fsr read` writes."""
     problem = fields.others.get("error")
     letters = tuple(map(str, fields.others["letters"]))
-    return replace(item, letters=letters, labels=labels, problem=str(problem) if problem else item.problem)
+    return replace(item, letters=letters, problem=str(problem) if problem else item.problem)
 
 
 def _read_options(fields: Fields) -> tuple[tuple[str, ...], tuple[str, ...]]:
