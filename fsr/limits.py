@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Real
-from typing import TypeVar
 
 from fsr.english import check_english
 from fsr.errors import InputError, LimitError
@@ -17,8 +16,6 @@ MAX_UPLOAD_ROWS = 2_000  # leaves room for titles and stories, and spares readin
 MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES = 10 * 2**20, 50 * 2**20
 MAX_WORKSHEET_LINES = 5_000  # on the page; it bounds the time that reading takes
 MAX_PDF_PAGES, MAX_PDF_CHARACTERS = 500, 1_500_000
-
-Row = TypeVar("Row")
 
 
 def check_story(story: object) -> None:
@@ -61,7 +58,7 @@ def check_question_count(count: int) -> None:
         )
 
 
-def take_rows(rows: Iterable[Row], limit: int | None) -> list[Row]:
+def take_rows[Row](rows: Iterable[Row], limit: int | None) -> list[Row]:
     taken = list(islice(rows, limit and limit + 1))
     if limit and len(taken) > limit:
         raise LimitError(

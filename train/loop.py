@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -22,7 +22,6 @@ from fsr.errors import InputError
 from train.progress import Progress
 from train.recipe import Schedule
 
-Group = TypeVar("Group")
 WARM_UP_SHARE = 0.1
 ENCODER = ("encoder.",)
 
@@ -30,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Task(Generic[Group]):
+class Task[Group]:
     """Each group is one batch. With a `score`, the weights of the epoch that scores highest are the ones kept."""
 
     label: str
@@ -163,7 +162,7 @@ def _batches(
         yield send_to_device(batch, accelerator.device)
 
 
-def _collate_seeded(collate: Callable[[Group], Any], seed: int, drawn: Sequence[tuple[int, Group]]) -> Any:
+def _collate_seeded[Group](collate: Callable[[Group], Any], seed: int, drawn: Sequence[tuple[int, Group]]) -> Any:
     """A batch's augmentation follows from its place in the run, whichever worker makes it."""
     [(place, group)] = drawn
     random.seed(f"{seed} {place}")

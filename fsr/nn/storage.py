@@ -10,7 +10,6 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 from safetensors import SafetensorError
@@ -24,8 +23,6 @@ from fsr.paths import ASSETS, write_atomically
 
 FORMAT_VERSION = 5
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
-
-Config = TypeVar("Config", bound=Settings)
 
 
 def find_folder(model: str | os.PathLike[str], shipped: Sequence[str]) -> Path:
@@ -59,7 +56,7 @@ def write_folder(folder: Path, config: Settings, tensors: dict[str, Tensor]) -> 
     write_atomically(folder / CONFIG_FILE, f"{json.dumps(fields, indent=2)}\n".encode())
 
 
-def read_folder(folder: Path, kind: type[Config]) -> tuple[Config, StoredWeights]:
+def read_folder[Config: Settings](folder: Path, kind: type[Config]) -> tuple[Config, StoredWeights]:
     path = folder / CONFIG_FILE
     try:
         fields = json.loads(path.read_bytes())

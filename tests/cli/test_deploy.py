@@ -13,7 +13,10 @@ def test_the_space_gets_its_settings_and_only_the_apps_files(stand_in):
     space = stand_in.repositories["me/reader"]
     card = SpaceCard(space.files["README.md"].decode()).data
     assert (space.private, space.commits, space.settings["hardware"]) == (True, 1, "zero-a10g")
-    required = {each.name: each for each in map(Requirement, space.files["requirements.txt"].decode().splitlines())}
+    lines = [line for line in space.files["requirements.txt"].decode().splitlines() if not line.startswith("#")]
+    required = {each.name: each for each in map(Requirement, lines)}
+    # The newest that a Space's builder allows.
+    assert all(version in required[name].specifier for name, version in (("torch", "2.13.0"), ("pydantic", "2.12.5")))
     assert str(required["gradio"].specifier) == f"=={card.sdk_version}"
     assert "/en_core_web_sm-3.8.0-py3-none-any.whl#sha256=" in required["en_core_web_sm"].url
     assert [entry.split()[0] for entry in card["preload_from_hub"]] == card.models

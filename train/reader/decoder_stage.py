@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import torch
 from tqdm import tqdm
@@ -35,8 +35,6 @@ HELD_OUT_PARTS = 8  # the writer's questions are split into so many parts by sou
 LOOKED_BELOW = 0.8  # the confidence under which a held-out question with options gets a second look
 OPEN_OF_A_KIND = 700
 SCHOOL_REPEATS = 3  # how often a school question counts when the wording is fitted
-
-Value = TypeVar("Value")
 
 
 class Looked(NamedTuple):
@@ -173,7 +171,7 @@ class DecoderStage:
         return weigh_look(looked.prediction.scores, looked.decoded, looked.wording, self._calibration, self._fit)
 
 
-def _with_bar(values: Sequence[Value], label: str) -> Iterable[Value]:
+def _with_bar[Value](values: Sequence[Value], label: str) -> Iterable[Value]:
     return tqdm(values, label, unit="question", delay=2)
 
 
