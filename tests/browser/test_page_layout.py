@@ -74,6 +74,14 @@ def test_the_page_is_accessible(visit, scheme):
     assert_accessible(page)
 
 
+def test_the_label_of_a_lines_first_word_is_whole(page):
+    ask(page, "Nadia came to the stall.\n\nPaid for six ripe peaches, she did.", "")
+    page.get_by_label("Syntax", exact=True).check()
+    label = page.locator('.story .label[data-text="commerce pay"]')
+    expect(label).to_be_visible()
+    assert label.evaluate("(node) => node.scrollWidth <= node.clientWidth && node.getBoundingClientRect().left > 0")
+
+
 def test_labels_stay_with_their_words_and_move_no_text(page):
     words = page.locator(".story .word")
     expect(words.last).to_have_text(".")
