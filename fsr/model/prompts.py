@@ -71,7 +71,8 @@ class PromptedDecoder(nn.Module):
     def load(self) -> Decoder:
         if not self._loaded:
             [encoder] = self._shared
-            self._loaded = [Decoder(EncoderFiles(encoder.config), encoder.precision, encoder.embeddings.weight.device)]
+            embeddings = encoder.embeddings.weight
+            self._loaded = [Decoder(EncoderFiles(encoder.config), encoder.precision, embeddings.device, embeddings)]
         return self._loaded[0]
 
     def score_texts(self, states: Tensor, texts: Sequence[str]) -> list[Tensor]:

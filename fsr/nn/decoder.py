@@ -133,7 +133,10 @@ class DecoderLayer(nn.Module):
 class Decoder(nn.Module):
     """It is frozen. In int8 it runs on the CPU only."""
 
-    def __init__(self, files: EncoderFiles, precision: Precision, device: torch.device) -> None:
+    def __init__(
+        self, files: EncoderFiles, precision: Precision, device: torch.device, embeddings: Tensor | None = None
+    ) -> None:
+        """`embeddings` are those of a loaded encoder, which spare a second copy."""
         super().__init__()
         hf_config = files.hf_config
         layers = [f"decoder.block.{index}.layer." for index in range(hf_config["num_decoder_layers"])]
@@ -154,7 +157,9 @@ class Decoder(nn.Module):
         self._dtype = torch.bfloat16 if is_halved else torch.float32
         self.start, self.end = hf_config["decoder_start_token_id"], hf_config["eos_token_id"]
         self._max_distance: int = hf_config.get("relative_attention_max_distance", 128)
-        self.embeddings = nn.Embedding.from_pretrained(files.tensors["shared.weight"])  # few of its rows are ever read
+        self.embeddings = nn.Embedding.from_pretrained(
+            files.tensors["shared.weight"] if embeddings is None else embeddings
+        )
         self.distance_bias = nn.Embedding.from_pretrained(tensor(layers[0], "0.SelfAttention.relative_attention_bias"))
         self.layers = nn.ModuleList(
             DecoderLayer(hf_config, partial(tensor, prefix), partial(projection, prefix), self._dtype)
