@@ -23,6 +23,8 @@ from fsr.ui.turns import Job, in_steps
 # A booking must fit in what is left of a quota, and a job that outlasts it may be aborted. These are guesses.
 START_SECONDS, SECONDS_A_PASSAGE, PARSED_CHARACTERS_A_SECOND, MAX_SECONDS = 10, 0.3, 10_000, 60
 CHARACTERS_A_PASSAGE = 1_200  # that the next passage does not share
+# A spent quota, a full queue or an aborted job. `spaces` has its own class from 0.52, and a Space picks the release.
+_REFUSALS = (gr.Error, getattr(spaces.zero, "ZeroGPUException", gr.Error))
 
 
 class ZeroGpu:
@@ -54,8 +56,9 @@ class ZeroGpu:
                 if isinstance(step, FSRError):
                     raise step
                 yield step
-        except gr.Error as error:  # a spent quota, a full queue or an aborted job
-            raise FSRError(f"{error.title}: {Markup(error.message).striptags()}") from None
+        except _REFUSALS as error:
+            detail = getattr(error, "detail", vars(error))
+            raise FSRError(f"{detail['title']}: {Markup(detail['message']).striptags()}") from None
 
 
 def estimate_seconds(items: Sequence[Item], *, read_all: bool = False, check: bool = False) -> int:
