@@ -9,7 +9,7 @@ run: install
 	$(BIN)/fsr serve --open
 
 test: .venv/test-tools browser
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 install: .venv/installed
 

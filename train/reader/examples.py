@@ -92,7 +92,7 @@ class Batcher:
         self.states = StateCache(network.encoder, config) if config.has_fixed_states else None
 
     def __getstate__(self) -> dict[str, Any]:
-        """What a spawned worker is sent (on macOS, Windows and Python 3.14): all but the caches in memory."""
+        """What a spawned worker is sent (on macOS and Windows, and from Python 3.14): all but the caches in memory."""
         return vars(self) | {"_packer": self._packer.remembering(), "_unpacked": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
