@@ -5,9 +5,10 @@ import socket
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import ThreadingHTTPServer
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 
@@ -50,8 +51,12 @@ def run_server(command, environment, **settings):
             time.sleep(0.2)
         yield process, f"http://127.0.0.1:{port}"
     finally:
+        workers = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
         process.terminate()
         process.wait()
+        for worker in workers:  # those of `spaces` outlive their parent
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
 
 
 @contextmanager
