@@ -11,7 +11,8 @@ model:
 encoder_dropout: false
 dev_share: 0.1
 training:
-  epochs: 3
+  epochs: 6
+  patience: 2
   batch_size: 10
   learning_rate: 5.0e-4
   encoder_learning_rate: 2.0e-4
