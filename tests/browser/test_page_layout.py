@@ -80,6 +80,7 @@ def test_the_label_of_a_lines_first_word_is_whole(page):
     label = page.locator('.story .label[data-text="commerce pay"]')
     expect(label).to_be_visible()
     assert label.evaluate("(node) => node.scrollWidth <= node.clientWidth && node.getBoundingClientRect().left > 0")
+    assert label.bounding_box()["x"] < word(page, "Paid").bounding_box()["x"] - 10  # it reaches into the margin
 
 
 def test_labels_stay_with_their_words_and_move_no_text(page):
